@@ -1,0 +1,3 @@
+from corefrl.cli import main
+
+main()

@@ -1,0 +1,53 @@
+"""The one in-memory form of a document. Offsets count its words from 0, and ends are exclusive."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from corefrl.exceptions import InputError
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A zero pronoun that stands before the word at `position`.
+
+    `antecedents` are the overt mentions of its entity that precede it: none if it is not anaphoric.
+    """
+
+    position: int
+    antecedents: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True)
+class Document:
+    id: str
+    sentences: tuple[tuple[str, ...], ...]
+    clusters: tuple[tuple[Span, ...], ...] = ()  # overt mentions, singletons included
+    gaps: tuple[Gap, ...] = ()
+    speakers: tuple[str, ...] = ()  # one a sentence, "" where unknown; or none at all
+    genre: str = ""
+    noun_phrases: tuple[Span, ...] = ()  # from a parse, where the data has one
+
+    def __post_init__(self) -> None:
+        length = len(self.words)
+        antecedents = (gap.antecedents for gap in self.gaps)
+        for start, end in chain(*self.clusters, *antecedents, self.noun_phrases):
+            if not 0 <= start < end <= length:
+                raise InputError(f"{self.id}: span ({start}, {end}) does not lie within its {length} words.")
+        for gap in self.gaps:
+            if not 0 <= gap.position <= length:
+                raise InputError(f"{self.id}: the gap at {gap.position} lies outside its {length} words.")
+        if not all(self.clusters) or not all(self.sentences):
+            raise InputError(f"{self.id}: a sentence or a cluster is empty.")
+        if self.speakers and len(self.speakers) != len(self.sentences):
+            raise InputError(f"{self.id}: {len(self.speakers)} speakers for {len(self.sentences)} sentences.")
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return tuple(chain.from_iterable(self.sentences))
