@@ -1,0 +1,44 @@
+"""Noun phrases from a dependency parse."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from corefrl.document import Span
+
+_NOMINAL = {"NOUN", "PROPN", "PRON"}
+_MARKERS = {"case", "mark", "cc", "punct"}
+# A noun with a subject or a copula heads a clause, and these dependents belong to the clause.
+_PREDICATION = {"cop", "nsubj", "csubj"}
+_CLAUSAL = _PREDICATION | {"aux", "advcl", "advmod", "obl", "expl", "discourse", "vocative", "parataxis"}
+
+
+def dependency_phrases(tokens: Sequence[dict[str, Any]]) -> Iterator[Span]:
+    """The subtree of each noun, proper noun and pronoun, less markers, clause and edge punctuation."""
+    words = [token for token in tokens if isinstance(token["id"], int)]
+    relations = [word["deprel"].partition(":")[0] for word in words]
+    children: list[list[int]] = [[] for _ in words]
+    order = []
+    for index, word in enumerate(words):
+        if word["head"] == 0:
+            order.append(index)
+        elif word["head"] is not None:
+            children[index - word["id"] + word["head"]].append(index)
+    for index in order:  # grows to every word under a root, parents first
+        order.extend(children[index])
+
+    extents: dict[int, tuple[int, int]] = {}  # each subtree's first and last word that is not punctuation
+    for index in reversed(order):
+        inside = [child for child in children[index] if child in extents]
+        if words[index]["upos"] in _NOMINAL:
+            predicate = any(relations[child] in _PREDICATION for child in inside)
+            left_out = _MARKERS | _CLAUSAL if predicate else _MARKERS
+            edges = [
+                index,
+                *(i for child in inside if relations[child] not in left_out for i in extents[child]),
+            ]
+            yield Span(min(edges), max(edges) + 1)
+        edges = [i for child in inside for i in extents[child]]
+        if words[index]["upos"] != "PUNCT":
+            edges.append(index)
+        if edges:
+            extents[index] = min(edges), max(edges)
