@@ -9,7 +9,7 @@ from conllu.parser import DEFAULT_FIELDS
 from corefrl.document import Document, Span
 from corefrl.formats.brackets import bracket_cells, cell
 from corefrl.formats.conllu import comment
-from corefrl.formats.records import Record
+from corefrl.formats.records import Record, entities
 
 _LAYOUT = "# global.Entity = eid-etype-head-other"
 _COREFERENCE = ("entity=", "bridge=", "splitante=")  # the last two name entities that will be gone
@@ -58,22 +58,6 @@ def annotate(lines: list[str], record: Record, document: Document, number: int) 
     for line, texts in rows.items():
         lines[line - 1] = "\n".join(texts if line in own_lines else [*texts, lines[line - 1]])
     _declare(lines, record)
-
-
-def entities(document: Document) -> list[tuple[list[Span], list[int]]]:
-    """Each entity's overt mentions and gaps (by index). A gap joins its nearest antecedent's cluster."""
-    found: list[tuple[list[Span], list[int]]] = [(list(cluster), []) for cluster in document.clusters]
-    owners = {span: entity for entity in found for span in entity[0]}
-    for index, gap in enumerate(document.gaps):
-        entity = next((owners[span] for span in sorted(gap.antecedents)[::-1] if span in owners), None)
-        if entity is None:
-            found.append(entity := ([], []))
-        entity[1].append(index)
-        for span in gap.antecedents:
-            if span not in owners:
-                owners[span] = entity
-                entity[0].append(span)
-    return found
 
 
 def _token(**columns: Any) -> Token:

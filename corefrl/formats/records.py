@@ -79,6 +79,22 @@ class Record:
         )
 
 
+def entities(document: Document) -> list[tuple[list[Span], list[int]]]:
+    """Each entity's overt mentions and gaps (by index). A gap joins its nearest antecedent's cluster."""
+    found: list[tuple[list[Span], list[int]]] = [(list(cluster), []) for cluster in document.clusters]
+    owners = {span: entity for entity in found for span in entity[0]}
+    for index, gap in enumerate(document.gaps):
+        entity = next((owners[span] for span in sorted(gap.antecedents)[::-1] if span in owners), None)
+        if entity is None:
+            found.append(entity := ([], []))
+        entity[1].append(index)
+        for span in gap.antecedents:
+            if span not in owners:
+                owners[span] = entity
+                entity[0].append(span)
+    return found
+
+
 def ontonotes_genre(name: str) -> str:
     """`nw` for `nw/xinhua/00/chtb_0001`."""
     return name.partition("/")[0] if "/" in name else ""
