@@ -1,0 +1,80 @@
+"""`corefrl data`: list the named corpora, and get one."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.table import Column, Table
+
+from corefrl import corpora, files, formats
+from corefrl.cli.console import notes, results
+from corefrl.document import Document
+from corefrl.exceptions import InputError
+
+commands = typer.Typer(help="List and download the named corpora.", no_args_is_help=True)
+
+FIELDS = ("name", "lang", "tasks", "singletons", "splits", "description", "licence", "credit")
+
+
+@commands.command("list")
+def list_corpora(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+    """Show the corpora that --data can name."""
+    known = corpora.CORPORA.values()
+    if as_json:
+        results.print(
+            json.dumps([{key: getattr(corpus, key) for key in FIELDS} for corpus in known], indent=2)
+        )
+        return
+    table = Table(Column("name", no_wrap=True), "lang", "tasks", "description", "licence", box=None)
+    for corpus in known:
+        table.add_row(corpus.name, corpus.lang, ", ".join(corpus.tasks), corpus.description, corpus.licence)
+    results.print(table, soft_wrap=False)
+
+
+@commands.command()
+def get(
+    name: Annotated[str, typer.Argument(help="A corpus of `corefrl data list`.")],
+    out: Annotated[Path | None, typer.Option(help="A folder to write each split to, as SPLIT.jsonl.")] = None,
+) -> None:
+    """Download, check and convert a corpus, and show its counts, licence and credit."""
+    corpus = corpora.find(name)
+    outputs = {split: out / f"{split}.jsonl" for split in corpus.splits} if out else {}
+    _prepare(list(outputs.values()))
+    with notes.status("Getting the corpus"):
+        splits = {split: corpus.load(split) for split in corpus.splits}
+    for split, path in outputs.items():
+        files.write_text(path, formats.dumps(splits[split], "jsonl"))
+        notes.print(f"Wrote {path}")
+
+    table = Table("split", *(Column(header, justify="right") for header in _count([])), box=None)
+    for split, documents in splits.items():
+        table.add_row(split, *(f"{count:,}" for count in _count(documents).values()))
+    results.print(f"{corpus.name}: {corpus.description}")
+    results.print(table, soft_wrap=False)
+    results.print(f"Licence: {corpus.licence}\nCredit: {corpus.credit}")
+
+
+def _prepare(paths: list[Path]) -> None:
+    for path in paths:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"{path.parent}: cannot be made a folder: {error.strerror}. Name another --out."
+            ) from None
+        if path.exists():
+            raise InputError(f"{path}: the file exists. Remove it, or name another --out.")
+
+
+def _count(documents: list[Document]) -> dict[str, int]:
+    clusters = [cluster for document in documents for cluster in document.clusters]
+    gaps = [gap for document in documents for gap in document.gaps]
+    return {
+        "documents": len(documents),
+        "words": sum(len(document.words) for document in documents),
+        "mentions": sum(map(len, clusters)),
+        "singletons": sum(len(cluster) == 1 for cluster in clusters),
+        "zeros": len(gaps),
+        "anaphoric": sum(bool(gap.antecedents) for gap in gaps),
+    }
