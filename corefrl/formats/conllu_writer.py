@@ -18,9 +18,10 @@ _COREFERENCE = ("entity=", "bridge=", "splitante=")  # the last two name entitie
 def skeleton(document: Document) -> str:
     """The document as flat trees, with no coreference yet."""
     name = cell(document.id)
+    prefix = name.replace(" ", "_").replace("/", "_")  # in a sentence's id, "/" marks a parallel text
     blocks = [f"# newdoc id = {name}\n"]
     for index, sentence in enumerate(document.sentences):
-        metadata = Metadata(sent_id=f"{name.replace(' ', '_')}-{index + 1}")
+        metadata = Metadata(sent_id=f"{prefix}-{index + 1}")
         if document.speakers and document.speakers[index]:
             metadata["speaker"] = cell(document.speakers[index])
         metadata["text"] = " ".join(map(cell, sentence))

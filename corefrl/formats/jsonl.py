@@ -32,7 +32,7 @@ def parse(path: Path, lines: list[str]) -> Iterator[Record]:
             try:
                 _fill(record, json.loads(line))
             except json.JSONDecodeError as error:
-                message = f"not JSON at column {error.colno}: {error.msg}. Write each document on one line."
+                message = f"not JSON at column {error.colno}: {error.msg}. Write one object a line, and nothing else."
                 raise record.error(number, message) from None
             except RecursionError:
                 raise record.error(number, "the JSON is nested too deeply.") from None
@@ -75,7 +75,8 @@ def annotate(lines: list[str], record: Record, document: Document, number: int) 
 def _fill(record: Record, fields: Any) -> None:
     if not isinstance(fields, dict) or "sentences" not in fields:
         raise ValueError('no "sentences". Each line is an object such as {"sentences": [["Hello", "."]]}.')
-    name, genre = (_optional(fields, "doc_key", _optional(fields, "id", "")), fields.get("genre"))
+    name = next((fields[key] for key in ("doc_key", "id") if fields.get(key) is not None), "")
+    genre = fields.get("genre")
     if type(name) not in (str, int) or not isinstance(genre, str | None):
         raise ValueError('"doc_key" and "genre" must be strings.')
     record.id = str(name)
@@ -100,7 +101,7 @@ def _fill(record: Record, fields: Any) -> None:
 
     def span(pair: Any) -> Span:
         if not isinstance(pair, list) or list(map(type, pair)) != [int, int]:
-            raise ValueError(f"{_quote(pair)} is not a span. Write [first word, last word].")
+            raise ValueError(f"{_quote(pair)} is not a span. Write two integers: [first word, last word].")
         if not 0 <= pair[0] <= pair[1] < len(tokens):
             raise ValueError(
                 f"span {pair} does not lie within the document's {len(tokens)} tokens. "
@@ -163,10 +164,6 @@ def _tokens(fields: dict[str, Any]) -> list[_Token]:
 def _words(tokens: list[_Token], in_pieces: bool) -> list[list[_Token]]:
     kept = (token for token in tokens if not (in_pieces and token.text in _SPECIAL))
     return [list(word) for _, word in groupby(kept, key=lambda token: token.word)]
-
-
-def _optional(fields: dict[str, Any], name: str, default: Any) -> Any:
-    return default if fields.get(name) is None else fields[name]
 
 
 def _list(value: Any, name: str) -> list[Any]:

@@ -1,0 +1,84 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from corefrl import formats
+from corefrl.cli import main
+from corefrl.document import Document, Gap, Span
+
+WORDS = (("Ada", "met", "Bo"), ("She", "waved", "left"))
+ADA, BO, SHE = Span(0, 1), Span(2, 3), Span(3, 4)
+KEY = Document("a_0", WORDS, ((ADA, SHE), (BO,)))
+OTHER = Document("b_0", (("Rain",),))
+
+
+@pytest.fixture
+def files(tmp_path):
+    def write(keys, responses, key_format="conll", response_format="jsonl"):
+        (tmp_path / "key").write_text(formats.dumps(keys, key_format))
+        (tmp_path / "response").write_text(formats.dumps(responses, response_format))
+        return ["score", str(tmp_path / "key"), str(tmp_path / "response")]
+
+    return write
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main(list(arguments))
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_documents_pair_by_id_across_formats(files, run):
+    code, out, err = run(*files([KEY, OTHER], [OTHER, KEY]), "--json")
+    assert (code, json.loads(out)["conll"], err) == (0, 1, "")
+
+
+def test_table_shows_percentages_and_the_policy(files, run):
+    command = files([KEY], [Document("a_0", WORDS, ((ADA, SHE),))])
+    assert "B³ 66.67 100.00 80.00" in " ".join(run(*command)[1].split())
+    out = run(*command, "--singletons", "drop")[1]
+    assert "CoNLL 100.00" in " ".join(out.split())
+    assert "match:exact|singletons:drop" in out
+
+
+@pytest.mark.parametrize("response_format", ["conllu", "jsonl"])
+def test_a_zero_is_a_mention(files, run, response_format):
+    key = Document("a_0", WORDS, KEY.clusters, (Gap(5, (ADA, SHE)),))
+    response = Document("a_0", WORDS, KEY.clusters, (Gap(5, (BO,)),))
+    scores = json.loads(run(*files([key], [response], "conllu", response_format), "--json")[1])
+    assert (scores["mentions"]["f1"], scores["muc"]["f1"]) == (1, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("responses", "message"),
+    [
+        ([KEY], "document 'b_0' is not in"),
+        ([KEY, OTHER, Document("c", WORDS)], "document 'c' is not in"),
+        ([KEY, Document("b_0", WORDS)], "document 'b_0' has 6 words, but 1"),
+    ],
+)
+def test_unequal_sides_are_refused_by_name(files, run, responses, message):
+    code, out, err = run(*files([KEY, OTHER], responses))
+    assert (code, out) == (2, "")
+    assert message in err
+
+
+@pytest.mark.filterwarnings("default")
+def test_another_spelling_is_a_warning(files, run):
+    code, _, err = run(*files([OTHER], [Document("b_0", (("rain",),))]))
+    assert code == 0
+    assert "'rain' where the key has 'Rain'" in err
+
+
+def test_scoring_loads_neither_torch_nor_pandas(files):
+    command = [sys.executable, "-X", "importtime", "-m", "corefrl", *files([KEY], [KEY])]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    modules = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "numpy" in modules
+    assert not modules & {"torch", "pandas"}

@@ -1,0 +1,95 @@
+from dataclasses import replace
+
+import pytest
+
+from corefrl import formats
+from corefrl.document import Span
+from corefrl.exceptions import InputError
+
+ONTONOTES = """\
+#begin document (bc/show/00/show_01); part 002
+bc/show/00/show_01  2  0  Her    PRP$  (TOP(S(NP*  -  -  -  Host  *  (ARG0*  (1|(2)
+bc/show/00/show_01  2  1  cat    NN    *)          -  -  -  Host  *  *)      1)
+bc/show/00/show_01  2  2  slept  VBD   (VP*)))     -  -  -  Host  *  (V*)    -
+
+bc/show/00/show_01  2  0  It     PRP   (TOP(NP*))  -  -  -  -     *  (1)
+
+#end document
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "data"
+
+
+def read(path, *rows):
+    path.write_text("\n".join(["#begin document (d); part 0", *rows, "#end document"]))
+    return formats.read(path)[0]
+
+
+def test_ontonotes_columns(path):
+    path.write_text(ONTONOTES)
+    (document,) = formats.read(path)
+    assert (document.id, document.genre, document.speakers) == ("bc/show/00/show_01_2", "bc", ("Host", ""))
+    assert document.sentences == (("Her", "cat", "slept"), ("It",))
+    assert document.clusters == (((0, 1),), ((0, 2), (3, 4)))
+    assert document.noun_phrases == ((0, 2), (3, 4))
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "{word}\t{cell}",
+        "0 {word} {cell}",
+        "d 0 {word} {cell}",
+        "d\t0\t0\t{word}\t{cell}\t",
+        "d 0  0 {word}\t{cell}",
+        "d\t0\t0\t{word}\t_\t_\t_\t_\t_\t_\t_\t_\t{cell}",
+        "d\t0\t0\t{word}\tNN\t{cell}",
+        "d 0 0 {word} na na na na na na na na na {cell}",
+    ],
+)
+@pytest.mark.parametrize("nothing", ["-", "_"])
+def test_any_column_count(path, row, nothing):
+    cells = {"(": "(7", "#": nothing, "(1)": "7)", ")": nothing}
+    document = read(path, *(row.format(word=word, cell=cell) for word, cell in cells.items()))
+    assert (document.sentences, document.clusters, document.speakers) == ((tuple(cells),), (((0, 3),),), ())
+
+
+@pytest.mark.parametrize("ending", ["\t", ""])
+def test_an_empty_last_cell_is_no_mention(path, ending):
+    document = read(path, "d\t0\t0\tNew York\t(0)", f"d\t0\t1\t({ending}", f"d\t0\t2\t1){ending}")
+    assert (document.words, document.clusters) == (("New York", "(", "1)"), (((0, 1),),))
+
+
+@pytest.mark.parametrize("rest", ["", " NN", " NN * - - - Host *", "\t_\t_\t"])
+def test_a_file_without_coreference_can_be_annotated(path, rest):
+    document = read(path, f"d 0 0 Ada{rest}", f"d 0 1 sang{rest}")
+    assert (document.words, document.clusters) == (("Ada", "sang"), ())
+    linked = replace(document, clusters=((Span(0, 1),),))
+    path.write_text(formats.annotate(path, [linked]))
+    assert formats.read(path) == [linked]
+
+
+def test_annotate_changes_only_the_last_column(path):
+    path.write_text(ONTONOTES)
+    documents = [replace(formats.read(path)[0], clusters=((Span(0, 1), Span(3, 4)),))]
+    expected = ONTONOTES.replace("(1|(2)", "(0)").replace(" 1)", " -").replace("(1)", "(0)")
+    assert formats.annotate(path, documents) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (" 1)", " -", r":2: '\(1' opens a mention that is never closed"),
+        ("(1|(2)", "(2)", r":3: '1\)' closes a mention that was never opened"),
+        ("(1|(2)", "(1,(2)", r":2: '\(1,\(2\)' in the last column"),
+        ("#end document", "", ":1: this document has no '#end document'"),
+        ("#begin", "Notes\n#begin", ":1: text outside a document"),
+    ],
+)
+def test_faults_are_located(path, old, new, message):
+    path.write_text(ONTONOTES.replace(old, new))
+    with pytest.raises(InputError, match=message):
+        formats.read(path)
