@@ -120,7 +120,7 @@ def _fill(record: Record, lines: list[str]) -> None:
             raise record.error(line, f"{len(row)} columns, but the words are in column {layout.word + 1}.")
         if not node or (line > previous + 1 and not all(map(str.strip, lines[previous : line - 1]))):
             record.sentences.append([])
-            record.speakers.append(known(row[_SPEAKER]) if len(row) > _SPEAKER + layout.annotated else "")
+            record.speakers.append(_speaker(row) if len(row) > _SPEAKER + layout.annotated else "")
             constituents.clear()
         previous = line
         record.sentences[-1].append(row[layout.word])
@@ -129,6 +129,12 @@ def _fill(record: Record, lines: list[str]) -> None:
         if (text := layout.coreference(row)) and text not in (*_NO_MENTION, "*"):
             record.mentions += _mentions(text, node, record, brackets)
     brackets.finish()
+
+
+def _speaker(row: list[str]) -> str:
+    """MMC has spaces in names as well as between columns. Its `na` cells show where a name ends."""
+    end = row.index("na", _SPEAKER + 1) if "na" in row[_SPEAKER + 1 :] else _SPEAKER + 1
+    return known(" ".join(row[_SPEAKER:end]))
 
 
 def _mentions(text: str, node: int, record: Record, brackets: OpenBrackets) -> Iterator[Mention]:

@@ -32,7 +32,7 @@ def parse(path: Path, lines: list[str]) -> Iterator[Record]:
             try:
                 _fill(record, json.loads(line))
             except json.JSONDecodeError as error:
-                message = f"not JSON at column {error.colno}: {error.msg}. Write one object a line, and nothing else."
+                message = f"not JSON at column {error.colno}: {error.msg}. Write only one object a line."
                 raise record.error(number, message) from None
             except RecursionError:
                 raise record.error(number, "the JSON is nested too deeply.") from None

@@ -93,3 +93,7 @@ def test_faults_are_located(path, old, new, message):
     path.write_text(ONTONOTES.replace(old, new))
     with pytest.raises(InputError, match=message):
         formats.read(path)
+
+
+def test_a_speaker_before_na_columns_may_hold_spaces(path):
+    assert read(path, "d 0 0 好 na na na na na Mrs Oda na na na -").speakers == ("Mrs Oda",)
