@@ -43,7 +43,7 @@ def exact_clusters(record: Record) -> list[list[Hashable]]:
         pieces: zero(record.position(pieces[0].start))
         for pieces in sorted({m.pieces for m in record.zeros()})
     }
-    clusters = defaultdict(list)
+    clusters: dict[str, list[Hashable]] = defaultdict(list)
     for mention in record.mentions:
         clusters[mention.entity].append(record.word_spans(mention) or zeros[mention.pieces])
     return list(clusters.values())
