@@ -1,10 +1,12 @@
 """The one in-memory form of a document. Offsets count its words from 0, and ends are exclusive."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from corefrl import language
 from corefrl.exceptions import InputError
 
 
@@ -51,3 +53,25 @@ class Document:
     @cached_property
     def words(self) -> tuple[str, ...]:
         return tuple(chain.from_iterable(self.sentences))
+
+    @property
+    def mentions(self) -> tuple[Span, ...]:
+        return tuple(chain.from_iterable(self.clusters))
+
+    def text(self, span: Span) -> str:
+        """The span's words, with a space between them except beside a Chinese character."""
+        return language.join(self.words[span.start : span.end])
+
+
+def batches(documents: Iterable[Document], words: int) -> Iterator[list[Document]]:
+    """Runs of documents, in order, each closed as soon as it holds `words` words."""
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.words)
+        if size >= words:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -2,7 +2,7 @@
 
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -36,6 +36,14 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def check_output(path: Path | None, inputs: Iterable[Path]) -> None:
+    """Refuse, before any slow work, an output that cannot be written or would replace an input."""
+    if path and (path.is_dir() or not path.parent.is_dir()):
+        raise InputError(f"{path}: cannot be written. Name a file in a folder that exists.")
+    if path and path.resolve() in {each.resolve() for each in inputs}:
+        raise InputError(f"{path} is also an input, and would be lost. Name another output.")
 
 
 def write_text(path: Path, text: str) -> None:

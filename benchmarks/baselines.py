@@ -1,0 +1,77 @@
+"""A model beside simple rules on its own mentions: python benchmarks/baselines.py MODEL CORPUS SPLIT"""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+import torch
+
+from corefrl import metrics
+from corefrl.checkpoint import Model
+from corefrl.dataset import Dataset, Source
+from corefrl.document import Document, Span
+from corefrl.encoders.cache import VectorCache
+from corefrl.tasks.coref.ranker import rank
+from corefrl.tasks.task import Task
+from corefrl.tasks.zp.task import ZeroTask
+
+
+def string_match(document: Document, spans: Iterable[Span]) -> list[list[Span]]:
+    clusters = defaultdict(list)
+    for span in spans:
+        clusters[document.text(span).lower()].append(span)
+    return list(clusters.values())
+
+
+def coref(task: Task, dataset: Dataset, cache: VectorCache) -> dict[str, float]:
+    responses = defaultdict(list)
+    for document in dataset.documents:
+        batch = dataset.batch([document], cache)
+        ranking = rank(task.core, batch)
+        (clusters,) = ranking.clusters()
+        detected = batch.local(ranking.mentions.spans, ranking.mentions.document)
+        responses["model"].append([list(cluster) for cluster in clusters])
+        responses["string match, on the detected spans"].append(string_match(document, detected))
+        responses["string match, on the model's mentions"].append(string_match(document, sum(clusters, ())))
+    keys = [document.clusters for document in dataset.documents]
+    singletons = dataset.setting.singletons
+    return {name: metrics.score(keys, each, singletons=singletons).conll for name, each in responses.items()}
+
+
+def zp(task: ZeroTask, dataset: Dataset, cache: VectorCache) -> dict[str, float]:
+    right: Counter[str] = Counter()
+    for document in dataset.documents:
+        batch = dataset.batch([document], cache)
+        decisions = task.policy(task.core, batch)
+        spans = batch.local(decisions.mentions.spans, decisions.mentions.document)
+        belief = decisions.detection.logits[decisions.detection.kept].sum(1).tolist()
+        shortlist = decisions.shortlist
+        for zero, (gap, answer) in enumerate(zip(document.gaps, decisions.answers(), strict=True)):
+            offered = shortlist.candidates[zero, shortlist.offered[zero]].tolist()
+            right["model"] += answer in gap.antecedents
+            right["on offer"] += any(spans[i] in gap.antecedents for i in offered)
+            for name, preference in {
+                "nearest candidate": {i: (spans[i].end, belief[i]) for i in offered},
+                "first candidate": {i: (-spans[i].start, belief[i]) for i in offered},
+                "the detector's likeliest": {i: (0, belief[i]) for i in offered},
+            }.items():
+                right[name] += (
+                    bool(offered) and spans[max(offered, key=preference.__getitem__)] in gap.antecedents
+                )
+    return {name: count / sum(len(each.gaps) for each in dataset.documents) for name, count in right.items()}
+
+
+@torch.no_grad()
+def main() -> None:
+    path, corpus, split = sys.argv[1:]
+    model, source = Model.load(path), Source.named(corpus, split)
+    name = model.task_for(source.documents, None)
+    task, dataset, cache = model.tasks[name], source.dataset(name, None, False), VectorCache(model.encoder)
+    dataset.encode(cache)
+    scores = zp(task, dataset, cache) if isinstance(task, ZeroTask) else coref(task, dataset, cache)
+    for system, score in scores.items():
+        print(f"{100 * score:5.1f}  {system}")
+
+
+if __name__ == "__main__":
+    main()

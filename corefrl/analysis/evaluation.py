@@ -1,0 +1,43 @@
+"""One pass of a model over labelled documents."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from corefrl import progress
+from corefrl.dataset import Dataset
+from corefrl.document import batches
+from corefrl.encoders.cache import VectorCache
+from corefrl.tasks.task import Assessment, Mistake, Task
+
+BATCH_WORDS = 800
+ERRORS = ("FN", "FA", "WL")
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    scores: dict[str, Any]
+    mistakes: list[Mistake]
+    tallies: Counter[str]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {error: sum(mistake.error == error for mistake in self.mistakes) for error in ERRORS}
+
+
+@torch.no_grad()
+def evaluate(task: Task, dataset: Dataset, cache: VectorCache) -> Evaluation:
+    task.eval()
+    total = Assessment([], [], Counter())
+    with progress.bar("evaluating", len(dataset.documents)) as advance:
+        for documents in batches(dataset.documents, BATCH_WORDS):
+            responses, mistakes, tallies = task.assess(dataset.batch(documents, cache))
+            total.responses.extend(responses)
+            total.mistakes.extend(mistakes)
+            total.tallies.update(tallies)
+            advance(len(documents))
+    scores = task.score(dataset.documents, total, dataset.setting)
+    scores["candidate_recall"] = total.tallies["on_offer"] / total.tallies["anaphors"]
+    return Evaluation(scores, total.mistakes, total.tallies)

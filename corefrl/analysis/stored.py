@@ -1,0 +1,48 @@
+"""The evaluation of a stored model, on data that is named or is its run's own."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from corefrl.analysis.evaluation import Evaluation, evaluate
+from corefrl.checkpoint import Model
+from corefrl.dataset import Source
+from corefrl.encoders.cache import VectorCache
+from corefrl.exceptions import InputError
+from corefrl.validation import read_object
+
+
+def evaluate_model(
+    path: str,
+    files: Sequence[Path],
+    data: str | None,
+    split: str,
+    task: str | None,
+    singletons: Literal["keep", "drop"] | None,
+    gold_mentions: bool,
+    device: str | None,
+) -> Evaluation:
+    """With neither `files` nor `data`, a run is evaluated on its own data, in its own setting."""
+    model = Model.load(path, device)
+    if files and data:
+        raise InputError("Give either files or --data, not both.")
+    if not (files or data):
+        run = _run_settings(Path(path))
+        if not run["data"] and split == "test":
+            raise InputError(f"{path} was trained on files, so it has no test split. Name the file.")
+        data, files = (run["data"][0], []) if run["data"] else (None, [run[split]])
+        task, singletons = task or run["task"], singletons or run["singletons"]
+        gold_mentions |= run["gold_mentions"]
+    source = Source.named(data, split) if data else Source.files(files)
+    task = model.task_for(source.documents, task)
+    dataset = source.dataset(task, singletons, gold_mentions)
+    cache = VectorCache(model.encoder)
+    dataset.encode(cache)
+    return evaluate(model.tasks[task], dataset, cache)
+
+
+def _run_settings(path: Path) -> dict:
+    for folder in (path, path.resolve().parent):
+        if (folder / "log.jsonl").is_file():
+            return read_object(folder / "config.json")["settings"]
+    raise InputError(f"{path} is not in a run folder, so it has no data of its own. Name files, or --data.")

@@ -1,0 +1,29 @@
+"""`corefrl evaluate`."""
+
+import json
+
+from corefrl.cli import options
+from corefrl.cli.console import results
+from corefrl.cli.reports import print_scores
+
+
+def evaluate(
+    model: options.Model,
+    files: options.Files = None,
+    data: options.Data = None,
+    split: options.Split = "dev",
+    task: options.Task = None,
+    singletons: options.Singletons = None,
+    gold_mentions: options.GoldMentions = False,
+    gold_gaps: options.GoldGaps = False,
+    device: options.Device = None,
+    as_json: options.Json = False,
+) -> None:
+    """Score a model on labelled data."""
+    from corefrl.analysis.stored import evaluate_model
+
+    scores = evaluate_model(model, files or (), data, split, task, singletons, gold_mentions, device).scores
+    if as_json:
+        results.print(json.dumps(scores))
+    else:
+        print_scores(scores)

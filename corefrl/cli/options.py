@@ -1,0 +1,26 @@
+"""Arguments and options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+TaskName = Literal["coref", "zp"]
+
+Model = Annotated[str, Argument(help="A run folder or a model folder.")]
+Files = Annotated[list[Path] | None, Argument(help="Labelled files. By default, the run's own data.")]
+Data = Annotated[str | None, Option(help="A corpus of `corefrl data list`, in place of files.")]
+Split = Annotated[Literal["train", "dev", "test"], Option(help="Which part of the corpus.")]
+Task = Annotated[TaskName | None, Option(help="For a model with both. By default zp, if the data has zeros.")]
+Singletons = Annotated[
+    Literal["keep", "drop"] | None,
+    Option(help="Whether clusters of one mention count. By default, as the corpus or the files have them."),
+]
+GoldMentions = Annotated[
+    bool, Option("--gold-mentions", help="Take the mentions, or candidates, from the data.")
+]
+GoldGaps = Annotated[
+    bool, Option("--gold-gaps", help="Take the anaphoric gaps from the data. Implied for zp.")
+]
+Device = Annotated[str | None, Option(help="cpu, cuda, ... By default the best there is.")]
+Json = Annotated[bool, Option("--json", help="Print JSON, with fractions.")]

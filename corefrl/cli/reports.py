@@ -1,0 +1,51 @@
+"""How a model's scores and errors are printed."""
+
+from typing import Any
+
+from rich import box
+from rich.table import Column, Table
+
+from corefrl.cli.console import results
+from corefrl.cli.tables import score_table
+
+
+def print_scores(scores: dict[str, Any]) -> None:
+    results.print(_zero_table(scores) if "overall" in scores else score_table(scores))
+    results.print(
+        f"Setting: {scores['setting']}. "
+        f"A right candidate was on offer for {scores['candidate_recall']:.1%} of the anaphors."
+    )
+
+
+def print_errors(summary: dict[str, Any], *, in_detail: bool) -> None:
+    headings = [heading for error in summary["counts"] for heading in (error, "regret")]
+    table = _table("errors", *headings)
+    for groups in [{"all": summary}, *([summary["mention_classes"], summary["genres"]] if in_detail else [])]:
+        for name, group in groups.items():
+            pairs = zip(group["counts"].values(), group["mean_regret"].values(), strict=True)
+            table.add_row(
+                name, *(cell for n, mean in pairs for cell in (str(n), f"{100 * mean:.2f}" if n else ""))
+            )
+        table.add_section()
+    results.print(table)
+    results.print("FN false new, FA false anaphor, WL wrong link; regret is the mean F1 lost, in points.")
+    if in_detail:
+        steps = ", ".join(f"{error} {n}" for error, n in summary["steps"].items())
+        results.print(f"Step by step, among the candidates on offer: {steps}.")
+        results.print(
+            f"Setting: {summary['setting']}. Detection missed {summary['missed']} of {summary['anaphors']} "
+            "anaphors, or all their antecedents."
+        )
+
+
+def _zero_table(scores: dict[str, Any]) -> Table:
+    table = _table("genre", "zeros", "recall", "precision", "F")
+    for name, row in [*scores["genres"].items(), ("overall", scores["overall"])]:
+        table.add_row(
+            name, str(row["zeros"]), *(f"{100 * row[part]:.2f}" for part in ("recall", "precision", "f1"))
+        )
+    return table
+
+
+def _table(first: str, *numeric: str) -> Table:
+    return Table(first, *(Column(heading, justify="right") for heading in numeric), box=box.SIMPLE)

@@ -1,0 +1,73 @@
+"""Documents laid end to end, so that one set of tensors serves a long one or many short ones."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from corefrl import language
+from corefrl.document import Document, Span
+from corefrl.encoders.transformer import Encoding
+
+
+@dataclass(frozen=True)
+class Setting:
+    """How a set of documents is to be treated."""
+
+    corpus: str = ""  # whose annotation style to follow; by default the first that was trained on
+    singletons: Literal["keep", "drop"] = "drop"
+    gold_mentions: bool = False
+
+
+class Batch:
+    """Words, pieces and sentences are numbered through the whole batch."""
+
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        encodings: Sequence[Encoding],
+        setting: Setting,
+        device: torch.device,
+    ) -> None:
+        self.documents, self.setting, self.device = documents, setting, device
+        self.words = [word for document in documents for word in document.words]
+        self.sentences = [sentence for document in documents for sentence in document.sentences]
+        self.starts = [0, *accumulate(len(document.words) for document in documents)]  # each one's first word
+        self.vectors = torch.cat([encoding.vectors for encoding in encodings]).to(device)  # [n_pieces, ...]
+        self.lengths = self.tensor(len(encoding.vectors) for encoding in encodings)  # in pieces
+
+        widths = torch.cat([encoding.offsets.diff() for encoding in encodings])
+        self.offsets = torch.cat([widths.new_zeros(1), widths.cumsum(0)]).to(
+            device
+        )  # [n_words + 1] first piece
+        self.document = torch.repeat_interleave(self.tensor(self.starts).diff())  # [n_words]
+        self.sentence = torch.repeat_interleave(self.tensor(map(len, self.sentences)))  # [n_words]
+        self.speaker = self.tensor(  # [n_sentences], 0 if unknown
+            fingerprint("".join(language.terms([speaker])))
+            for document in documents
+            for speaker in document.speakers or [""] * len(document.sentences)
+        )
+
+    def tensor(self, values: Iterable[object]) -> Tensor:
+        return torch.tensor(list(values), dtype=torch.long, device=self.device)
+
+    def spans(self, by_document: Iterable[Iterable[Span]]) -> Tensor:
+        """[n_spans, 2] each document's spans in the batch's numbering, in order, without repeats."""
+        return self.tensor(
+            (offset + start, offset + end)
+            for offset, spans in zip(self.starts, by_document, strict=False)
+            for start, end in sorted(set(spans))
+        ).view(-1, 2)
+
+    def local(self, spans: Tensor, document: Tensor) -> list[Span]:
+        """Spans in their own documents' numbering."""
+        return [Span(*span) for span in (spans - self.tensor(self.starts)[document, None]).tolist()]
+
+
+def fingerprint(text: str) -> int:
+    """A number for comparing strings in tensors; 0 for the empty string."""
+    return zlib.crc32(text.encode(errors="replace"))

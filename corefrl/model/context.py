@@ -1,0 +1,56 @@
+"""The trainable layer over the frozen encoder."""
+
+from collections.abc import Iterable
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from corefrl.model.architecture import Architecture
+
+
+class Standardiser(nn.Module):
+    """Gives each of the encoder's dimensions zero mean and unit variance, and drops some in training."""
+
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(self, shape: tuple[int, int], dropout: float) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(shape))
+        self.register_buffer("deviation", torch.ones(shape))
+        self.dropout = nn.Dropout(dropout)
+
+    def fit(self, vectors: Iterable[Tensor]) -> None:
+        sample = torch.cat(list(vectors)).float()
+        self.mean.copy_(sample.mean(0))
+        self.deviation.copy_(sample.std(0, correction=0).clamp(min=1e-3))
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return (vectors - self.mean).mul_(self.dropout(1 / self.deviation))
+
+
+class Context(nn.Module):
+    """A projection and a residual BiLSTM."""
+
+    def __init__(self, input_width: int, architecture: Architecture) -> None:
+        super().__init__()
+        width = architecture.width
+        self.project = nn.Linear(input_width, width)
+        # Two one-way LSTMs over padded rows are much faster on a CPU than one over packed rows.
+        self.rightward = nn.LSTM(width, width // 2)
+        self.leftward = nn.LSTM(width, width // 2)
+        self.norm = nn.LayerNorm(width)
+        self.dropout = nn.Dropout(architecture.dropout)
+
+    def forward(self, vectors: Tensor, lengths: Tensor, style: Tensor) -> Tensor:
+        """[n_pieces, n_layers, encoder width] to [n_pieces, width]. `style` is the corpus's embedding."""
+        states = self.dropout(self.project(vectors.flatten(1))) + style
+        rightward = _read(self.rightward, states, lengths)
+        leftward = _read(self.leftward, states.flip(0), lengths.flip(0)).flip(0)
+        return self.dropout(self.norm(states + torch.cat([rightward, leftward], dim=1)))
+
+
+def _read(lstm: nn.LSTM, states: Tensor, lengths: Tensor) -> Tensor:
+    padded, _ = lstm(pad_sequence(list(states.split(lengths.tolist()))))  # [longest, n_documents, width]
+    return padded.transpose(0, 1)[torch.arange(len(padded), device=states.device) < lengths[:, None]]

@@ -1,0 +1,58 @@
+"""The mention-ranking core, of which each task has one."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import torch
+from torch import Tensor, nn
+
+from corefrl.model.architecture import Architecture
+from corefrl.model.batch import Batch
+from corefrl.model.context import Context, Standardiser
+from corefrl.model.detector import Detection, SpanDetector
+from corefrl.model.mentions import MentionEmbedder, Mentions, Text
+from corefrl.model.scorers import AnaphoricityScorer, PairScorer
+from corefrl.model.shortlist import Shortlister
+
+GENRE_DROPOUT = 0.5  # so that text of no known genre is not new to the model
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """All that is needed to build a task's network again."""
+
+    architecture: Architecture
+    encoder_shape: tuple[int, int]  # layers, width
+    corpora: dict[str, Literal["keep", "drop"]]  # those trained on, and whether each scores singletons
+    genres: tuple[str, ...]
+
+
+class Core(nn.Module):
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        architecture, (n_layers, encoder_width) = blueprint.architecture, blueprint.encoder_shape
+        self.corpora = {corpus: i for i, corpus in enumerate(blueprint.corpora)}
+        self.genres = {genre: i for i, genre in enumerate(blueprint.genres, start=1)}
+        self.corpus = nn.Parameter(torch.zeros(len(self.corpora), 2, architecture.width))
+        self.genre = nn.Parameter(torch.zeros(len(self.genres) + 1, architecture.width))
+        self.standardiser = Standardiser(blueprint.encoder_shape, architecture.encoder_dropout)
+        self.context = Context(n_layers * encoder_width, architecture)
+        self.detector = SpanDetector(architecture)
+        self.embedder = MentionEmbedder(architecture)
+        self.shortlister = Shortlister(architecture)
+        self.pair = PairScorer(architecture, n_layers)
+        self.anaphoricity = AnaphoricityScorer(architecture)
+
+    def read(self, batch: Batch) -> Text:
+        for_pieces, for_mentions = 10 * self.corpus[self.corpora.get(batch.setting.corpus, 0)]
+        genre = batch.tensor(self.genres.get(document.genre, 0) for document in batch.documents)
+        if self.training:
+            genre *= torch.rand(len(genre), device=batch.device) > GENRE_DROPOUT
+        vectors = self.standardiser(batch.vectors)
+        states = self.context(vectors, batch.lengths, for_pieces)
+        return Text(batch, vectors, states, for_mentions + self.genre[genre])
+
+    def find_mentions(self, text: Text, given: Tensor) -> tuple[Detection, Mentions]:
+        detection = self.detector(text.batch, text.states, given)
+        spans, logits = detection.spans[detection.kept], detection.logits[detection.kept]
+        return detection, self.embedder(text, spans, text.batch.document[spans[:, 0]], logits)

@@ -1,0 +1,62 @@
+"""The two nets of Clark & Manning (2016): one scores a pair, the other scores having no antecedent."""
+
+import torch
+from torch import Tensor, nn
+
+from corefrl.model import features
+from corefrl.model.architecture import Architecture
+from corefrl.model.mentions import Mentions
+from corefrl.model.shortlist import Shortlist
+
+
+class PairScorer(nn.Module):
+    """A feed-forward net on [anaphor, candidate, their product, features].
+
+    Its first layer is a sum of one term for each part, so a task can add a term of its own.
+    """
+
+    def __init__(self, architecture: Architecture, n_layers: int) -> None:
+        super().__init__()
+        width, (first, second) = architecture.width, architecture.hidden
+        self.anaphor = nn.Linear(width, first)
+        self.candidate = nn.Linear(width, first, bias=False)
+        self.product = nn.Linear(width, first, bias=False)
+        self.features = nn.Linear(features.N_FEATURES + n_layers, first, bias=False)
+        self.agreement = nn.Parameter(torch.zeros(features.N_AGREEMENTS, first))
+        self.rest = nn.Sequential(nn.ReLU(), nn.Linear(first, second), nn.ReLU(), nn.Linear(second, 1))
+
+    def first_layer(self, anaphors: Mentions, mentions: Mentions, shortlist: Shortlist) -> Tensor:
+        """[n_anaphors, n_candidates, hidden]"""
+        candidates = shortlist.candidates
+        return (
+            self.anaphor(anaphors.vectors)[:, None]
+            + rows(self.candidate(mentions.vectors), candidates)
+            + self.product(anaphors.vectors[:, None] * rows(mentions.vectors, candidates))
+            + self.features(3 * features.pair_features(anaphors, mentions, candidates, shortlist.between))
+            + rows(3 * self.agreement, features.agreement(anaphors, mentions, candidates))
+        )
+
+    def forward(self, first_layer: Tensor) -> Tensor:
+        return self.rest(first_layer).squeeze(-1)
+
+
+class AnaphoricityScorer(nn.Module):
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__()
+        first, second = architecture.hidden
+        self.net = nn.Sequential(
+            nn.Linear(architecture.width, first),
+            nn.ReLU(),
+            nn.Linear(first, second),
+            nn.ReLU(),
+            nn.Linear(second, 1),
+        )
+
+    def forward(self, anaphors: Mentions) -> Tensor:
+        """[n_anaphors] the score of NA."""
+        return self.net(anaphors.vectors).squeeze(-1)
+
+
+def rows(table: Tensor, index: Tensor) -> Tensor:
+    """table[index], with a backward pass that is several times as fast on a CPU."""
+    return table.index_select(0, index.flatten()).unflatten(0, index.shape)

@@ -1,0 +1,148 @@
+"""A run: pretraining, then the objective, and the folder that records them."""
+
+import json
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from corefrl import files, language
+from corefrl.analysis.evaluation import evaluate
+from corefrl.checkpoint import FORMAT, Model, choose_device
+from corefrl.dataset import Source
+from corefrl.document import batches
+from corefrl.encoders.cache import VectorCache
+from corefrl.encoders.transformer import DEFAULTS, EncoderSettings
+from corefrl.exceptions import InputError
+from corefrl.model.core import Blueprint
+from corefrl.objectives import OBJECTIVES, PRETRAINING
+from corefrl.tasks import TASKS, Task
+from corefrl.training.config import Config
+from corefrl.training.loop import Stage, run_stage
+
+STANDARDISE_WORDS = 20_000  # how much text the encoder's means and deviations are taken from
+
+
+class Run:
+    def __init__(self, config: Config, out: str | Path | None = None) -> None:
+        """Read and check all that can be checked quickly. Nothing is written before `epochs` is called."""
+        self.folder = _free_folder(out, config)
+        start = Model.load(config.init, config.device) if config.init else None
+        if not (config.data or config.train or config.dev):
+            lang = config.lang or (start.lang if start else "zh" if config.task == "zp" else "en")
+            config = replace(config, data=(f"sample-{lang}",))
+        self.sources, dev = _read(config)
+        self.train = [
+            each.dataset(config.task, config.singletons, config.gold_mentions) for each in self.sources
+        ]
+        self.dev = dev.dataset(config.task, self.train[0].setting.singletons, config.gold_mentions)
+
+        lang = config.lang or language.detect(word for each in self.train[0].documents for word in each.words)
+        encoder = EncoderSettings(config.encoder or DEFAULTS[lang], layers=config.layers)
+        self.model = start or Model(lang, encoder, {}, choose_device(config.device))
+        if start and (config.encoder or config.layers):
+            raise InputError("--init keeps the model's own encoder and layers. Leave out one or the other.")
+        if config.task in self.model.tasks:
+            architecture = self.model.tasks[config.task].blueprint.architecture
+            config = replace(config, architecture=architecture, pretrain_epochs=0)
+        self.cache = VectorCache(self.model.encoder)
+        self.config = replace(
+            config,
+            lang=lang,
+            gold_gaps=config.task == "zp",
+            train=config.train and str(Path(config.train).resolve()),
+            dev=config.dev and str(Path(config.dev).resolve()),
+        )
+
+    def epochs(self) -> Iterator[dict[str, Any]]:
+        """Train, and yield each epoch's line of the log once its models are on disk."""
+        config = self.config
+        self._begin()
+        for dataset in (*self.train, self.dev):
+            dataset.encode(self.cache)
+        if config.task not in self.model.tasks:
+            self.model.tasks[config.task] = self._new_task()
+        task = self.model.tasks[config.task]
+
+        log, best = "", -1.0
+        pretraining = Stage("pretraining", PRETRAINING, config.pretrain_epochs, config.pretrain_learning_rate)
+        optimising = Stage(
+            config.objective, OBJECTIVES[config.objective], config.epochs, config.learning_rate
+        )
+        for stage in (pretraining, optimising):
+            started = time.monotonic()
+            for epoch, means in enumerate(run_stage(task, stage, self.train, self.cache, config), start=1):
+                evaluation = evaluate(task, self.dev, self.cache)
+                score = task.headline(evaluation.scores)
+                self.model.save(self.folder / "last")
+                if stage is pretraining:
+                    self.model.save(self.folder / "pretrained")
+                elif score > best:
+                    best, self.best = score, evaluation
+                    self.model.save(self.folder / "best")
+                    self._write("metrics.json", evaluation.scores)
+                line = {
+                    "stage": stage.name,
+                    "epoch": epoch,
+                    **means,
+                    "dev_f1": score,
+                    "errors": evaluation.counts,
+                }
+                line["seconds"], started = round(time.monotonic() - started, 1), time.monotonic()
+                log += json.dumps(line) + "\n"
+                files.write_text(self.folder / "log.jsonl", log)
+                yield line
+
+    def _begin(self) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            (self.folder / "log.jsonl").touch(
+                exist_ok=False
+            )  # of two runs on one folder, only one gets past this
+        except OSError as error:
+            raise InputError(f"{self.folder}: a run cannot start here: {error.strerror}.") from None
+        record = {
+            "format": FORMAT,
+            "settings": asdict(self.config),
+            "encoder": asdict(self.model.encoder.settings),
+            "versions": {name: version(name) for name in ("corefrl", "torch", "transformers", "numpy")},
+            "checksums": {dataset.name: dataset.checksum for dataset in (*self.train, self.dev)},
+        }
+        self._write("config.json", record)
+
+    def _write(self, name: str, value: object) -> None:
+        files.write_text(self.folder / name, json.dumps(value, indent=2) + "\n")
+
+    def _new_task(self) -> Task:
+        documents = [document for dataset in self.train for document in dataset.documents]
+        corpora = {dataset.setting.corpus: dataset.setting.singletons for dataset in self.train}
+        genres = tuple(sorted({document.genre for document in documents} - {""}))
+        torch.manual_seed(self.config.seed)
+        task = TASKS[self.config.task](
+            Blueprint(self.config.architecture, self.model.encoder.shape, corpora, genres)
+        )
+        sample = next(batches((documents[i] for i in torch.randperm(len(documents))), STANDARDISE_WORDS))
+        task.core.standardiser.fit(encoding.vectors for encoding in self.cache.read(sample))
+        return task.to(self.model.device)
+
+
+def _read(config: Config) -> tuple[list[Source], Source]:
+    if config.data and not (config.train or config.dev):
+        return [Source.named(name, "train") for name in config.data], Source.named(config.data[0], "dev")
+    if config.train and config.dev and not config.data:
+        return [Source.files([config.train])], Source.files([config.dev])
+    raise InputError("Name corpora with --data, or give files of your own with both --train and --dev.")
+
+
+def _free_folder(out: str | Path | None, config: Config) -> Path:
+    if out is None:
+        folders = (Path("runs", f"{config.task}-{config.objective}-{number}") for number in count(1))
+        return next(folder for folder in folders if not folder.exists())
+    if Path(out).exists() and (not Path(out).is_dir() or any(Path(out).iterdir())):
+        raise InputError(f"{out} already holds a run or other files. Give --out a new or empty folder.")
+    return Path(out)

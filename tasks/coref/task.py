@@ -1,0 +1,95 @@
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from corefrl import metrics
+from corefrl.document import Document
+from corefrl.exceptions import InputError
+from corefrl.language import Kind
+from corefrl.model.batch import Batch, Setting
+from corefrl.objectives.rollout import Error
+from corefrl.tasks.coref.judge import judge
+from corefrl.tasks.coref.ranker import Ranking, rank
+from corefrl.tasks.task import Assessment, Lesson, Mistake, Task
+
+
+class CorefTask(Task):
+    defaults: ClassVar[dict[str, Any]] = {}
+
+    @staticmethod
+    def keys(documents: Sequence[Document], setting: Setting) -> list[Document]:
+        if not any(len(cluster) > 1 for document in documents for cluster in document.clusters):
+            raise InputError("no document has a cluster of two or more mentions.")
+        return [document for document in documents if document.words]
+
+    def predict(self, batch: Batch) -> list[Document]:
+        return _responses(rank(self.core, batch))
+
+    def teach(self, batch: Batch, sample: bool) -> Lesson:
+        ranking = rank(self.core, batch, sample)
+        rollout, coreferent = judge(ranking)
+        # Where a corpus leaves singletons out, its noun phrases show the detector what else is a mention.
+        dropped = batch.setting.singletons == "drop"
+        mentions = batch.spans(each.mentions + each.noun_phrases * dropped for each in batch.documents)
+        linked = batch.spans(
+            (span for cluster in each.clusters if len(cluster) > 1 for span in cluster)
+            for each in batch.documents
+        )
+        earned = rollout.taken(rollout.rewards).tolist()
+        rewards = [earned[episode.start] for episode in ranking.episodes() if episode.start < episode.stop]
+        return Lesson(
+            rollout, rewards, ranking.detection.loss(mentions, linked) + ranking.shortlist.loss(coreferent)
+        )
+
+    def assess(self, batch: Batch) -> Assessment:
+        ranking = rank(self.core, batch)
+        rollout, coreferent = judge(ranking)
+        mentions, antecedents, anaphoric = ranking.mentions, ranking.antecedents.tolist(), coreferent.any(1)
+        # In training, NA is right when no right antecedent is on offer. In a report it is still an error.
+        errors = rollout.taken(rollout.errors).masked_fill(anaphoric & (ranking.actions == 0), Error.FN)
+        spans, regrets = batch.local(mentions.spans, mentions.document), rollout.taken(rollout.regrets)
+        mistakes = []
+        for i in errors.nonzero()[:, 0].tolist():
+            document = batch.documents[int(mentions.document[i])]
+            mistakes.append(
+                Mistake(
+                    document.id,
+                    document.genre,
+                    Error(int(errors[i])).name,
+                    Kind(int(mentions.kind[i])).mention_class,
+                    spans[i].start,
+                    spans[i].end,
+                    mention=document.text(spans[i]),
+                    antecedent=document.text(spans[antecedents[i]]) if antecedents[i] >= 0 else "",
+                    regret=float(regrets[i]),
+                )
+            )
+        anaphors = sum(len(set(cluster)) - 1 for document in batch.documents for cluster in document.clusters)
+        tallies = Counter(Error(error).name for error in rollout.taken(rollout.errors).tolist())
+        tallies.update(
+            anaphors=anaphors,
+            missed=anaphors - int(anaphoric.sum()),
+            on_offer=int(rollout.right[:, 1:].any(1).sum()),
+        )
+        return Assessment(_responses(ranking), mistakes, tallies)
+
+    @staticmethod
+    def score(keys: Sequence[Document], assessment: Assessment, setting: Setting) -> dict[str, Any]:
+        scores = metrics.score(
+            [key.clusters for key in keys],
+            [response.clusters for response in assessment.responses],
+            singletons=setting.singletons,
+        )
+        return scores.to_dict() | {"setting": f"{'gold' if setting.gold_mentions else 'predicted'} mentions"}
+
+    @staticmethod
+    def headline(scores: dict[str, Any]) -> float:
+        return scores["conll"]
+
+
+def _responses(ranking: Ranking) -> list[Document]:
+    documents = ranking.batch.documents
+    return [
+        replace(each, clusters=clusters) for each, clusters in zip(documents, ranking.clusters(), strict=True)
+    ]

@@ -1,0 +1,57 @@
+import json
+from itertools import product
+
+import pytest
+
+import corefrl
+from corefrl.checkpoint import Model
+from corefrl.objectives import OBJECTIVES
+
+
+def log(run):
+    return [json.loads(line) for line in (run / "log.jsonl").read_text().splitlines()]
+
+
+def weights(folder):
+    return (folder / "model.safetensors").read_bytes()
+
+
+@pytest.mark.parametrize(("task", "objective"), list(product(["coref", "zp"], OBJECTIVES)))
+def test_every_task_trains_with_every_objective(task, objective, small, tmp_path):
+    run = corefrl.train(task=task, objective=objective, out=tmp_path, **small)
+    assert [line["stage"] for line in log(run)] == ["pretraining", objective]
+    assert weights(run / "best") == weights(run / "last") != weights(run / "pretrained")
+
+
+@pytest.mark.parametrize("task", ["coref", "zp"])
+def test_training_learns_and_the_best_model_is_one_of_the_objectives(task, runs):
+    lines, scores = log(runs[task]), json.loads((runs[task] / "metrics.json").read_text())
+    assert lines[-1]["dev_f1"] > lines[0]["dev_f1"] + 0.1
+    best = max(line["dev_f1"] for line in lines if line["stage"] == "reinforce")
+    assert best == (scores["conll"] if task == "coref" else scores["overall"]["f1"])
+
+
+def test_starting_from_the_pretrained_model_is_the_same_as_going_on(small, tmp_path):
+    whole = corefrl.train(task="coref", objective="reinforce", out=tmp_path / "a", **small)
+    second = corefrl.train(
+        task="coref", objective="reinforce", init=whole / "pretrained", epochs=1, out=tmp_path / "b"
+    )
+    assert [line["stage"] for line in log(second)] == ["reinforce"]
+    assert weights(second / "last") == weights(whole / "last")
+
+
+def test_a_second_task_is_added_beside_the_first(runs, tmp_path):
+    run = corefrl.train(
+        task="coref", objective="heuristic", init=runs["zp"], pretrain_epochs=1, epochs=1, out=tmp_path
+    )
+    both, first = Model.load(run).tasks, Model.load(runs["zp"]).tasks
+    assert set(both) == {"coref", "zp"}
+    assert all(
+        tensor.equal(both["zp"].state_dict()[name]) for name, tensor in first["zp"].state_dict().items()
+    )
+
+
+def test_each_run_gets_a_new_folder(small, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folders = [corefrl.train(task="zp", objective="heuristic", **small).as_posix() for _ in range(2)]
+    assert folders == ["runs/zp-heuristic-1", "runs/zp-heuristic-2"]
