@@ -1,36 +1,83 @@
 """The best one-to-one pairing in a sparse table of weights."""
 
-import numpy as np
-from numpy.typing import NDArray
+from collections import defaultdict
+from collections.abc import Mapping
+from heapq import heappop, heappush
+from itertools import count
 
-from corefrl.metrics.overlap import Integers
-
-
-def best_total(rows: Integers, columns: Integers, weights: NDArray[np.floating] | Integers) -> float:
-    """The greatest sum of positive `weights` with at most one from each row and each column."""
-    alone = (np.bincount(rows)[rows] == 1) & (np.bincount(columns)[columns] == 1)
-    total = float(weights[alone].sum())
-    if alone.all():
-        return total
-
-    from scipy.optimize import linear_sum_assignment  # slow to import
-
-    rows, columns, weights = rows[~alone], columns[~alone], weights[~alone]
-    for cells in _components(rows, columns):
-        row, column = (np.unique(axis[cells], return_inverse=True)[1] for axis in (rows, columns))
-        table = np.zeros((row.max() + 1, column.max() + 1))
-        table[row, column] = weights[cells]
-        total += float(table[linear_sum_assignment(table, maximize=True)].sum())
-    return total
+Weights = Mapping[tuple[int, int], float]  # by (row, column); all positive
+_UNPAIRED = -1
 
 
-def _components(rows: Integers, columns: Integers) -> list[Integers]:
-    """The cells, in groups that share no row or column with one another."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
+def best_pairs(weights: Weights) -> list[tuple[int, int]]:
+    """The cells with the greatest sum that has at most one from each row and each column.
 
-    vertices = columns + rows.max() + 1
-    graph = coo_array((np.ones(len(rows)), (rows, vertices)), shape=(vertices.max() + 1,) * 2)
-    labels = connected_components(graph, directed=False)[1][rows]
-    order = np.argsort(labels, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
+    This is the Hungarian method by shortest augmenting paths. A search follows the table's cells, so it stays
+    inside one connected component, and memory is linear even where that component is the whole document.
+    SciPy's solver needs a dense table, and importing it takes longer than scoring a corpus.
+    """
+    cells: dict[int, list[tuple[int, float]]] = defaultdict(list)
+    for (row, column), weight in weights.items():
+        cells[row].append((column, weight))
+    pairing = _Pairing(cells)
+    for row in cells:
+        pairing.add(row)
+    return [(row, column) for column, row in pairing.row_of.items()]
+
+
+class _Pairing:
+    """Optimal for the rows added: profit + price >= weight in every cell, and equal in the paired ones."""
+
+    def __init__(self, cells: dict[int, list[tuple[int, float]]]) -> None:
+        self.cells = cells
+        self.row_of: dict[int, int] = {}
+        self.column_of: dict[int, int] = {}
+        self.profit: dict[int, float] = {}  # 0 for an unpaired row
+        self.price: dict[int, float] = defaultdict(float)  # 0 for an unpaired column
+
+    def add(self, row: int) -> None:
+        profit, column = 0.0, _UNPAIRED
+        for option, weight in self.cells[row]:
+            gain = weight - self.price[option]
+            if gain > profit or (gain == profit and option not in self.row_of):
+                profit, column = gain, option
+        self.profit[row] = profit
+        path = self._cheapest_path(row) if column in self.row_of else [(row, column)]
+        for row, column in path:
+            self.column_of[row] = column
+            if column != _UNPAIRED:
+                self.row_of[column] = row
+
+    def _cheapest_path(self, root: int) -> list[tuple[int, int]]:
+        """The new pairs that make room for `root` at the least loss, by Dijkstra's search."""
+        cells, row_of, profit, price = self.cells, self.row_of, self.profit, self.price
+        reached: dict[int, tuple[float, int]] = {}  # column: (distance, the row that would take it)
+        queue: list[tuple[float, bool, int, int, int]] = []  # of equal distances, a way out comes first
+        order = count()
+        row, distance = root, 0.0
+        while True:
+            base = distance + profit[row]
+            heappush(queue, (base, False, next(order), _UNPAIRED, row))
+            for column, weight in cells[row]:
+                if column not in reached:
+                    heappush(
+                        queue, (base + price[column] - weight, column in row_of, next(order), column, row)
+                    )
+            distance, taken, _, column, row = heappop(queue)
+            while column in reached:
+                distance, taken, _, column, row = heappop(queue)
+            if not taken:
+                break
+            reached[column] = distance, row
+            row = row_of[column]
+
+        profit[root] -= distance
+        for passed, (own_distance, _) in reached.items():
+            price[passed] += distance - own_distance
+            profit[row_of[passed]] -= distance - own_distance
+        path = [(row, column)]
+        while row != root:
+            column = self.column_of[row]
+            row = reached[column][1]
+            path.append((row, column))
+        return path

@@ -1,4 +1,4 @@
-"""`corefrl data`: list the named corpora, and get one."""
+"""`corefrl data`: list the named corpora, and get one. `corpus_files` has the commands for files."""
 
 import json
 from pathlib import Path
@@ -7,12 +7,17 @@ from typing import Annotated
 import typer
 from rich.table import Column, Table
 
-from corefrl import corpora, files, formats
+from corefrl import files
+from corefrl.cli import corpus_files
 from corefrl.cli.console import notes, results
 from corefrl.document import Document
 from corefrl.exceptions import InputError
 
-commands = typer.Typer(help="List and download the named corpora.", no_args_is_help=True)
+commands = typer.Typer(
+    help="List and download the named corpora; check and convert files.", no_args_is_help=True
+)
+commands.command()(corpus_files.check)
+commands.command()(corpus_files.convert)
 
 FIELDS = ("name", "lang", "tasks", "singletons", "splits", "description", "licence", "credit")
 
@@ -20,6 +25,8 @@ FIELDS = ("name", "lang", "tasks", "singletons", "splits", "description", "licen
 @commands.command("list")
 def list_corpora(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
     """Show the corpora that --data can name."""
+    from corefrl import corpora
+
     known = corpora.CORPORA.values()
     if as_json:
         results.print(
@@ -38,6 +45,8 @@ def get(
     out: Annotated[Path | None, typer.Option(help="A folder to write each split to, as SPLIT.jsonl.")] = None,
 ) -> None:
     """Download, check and convert a corpus, and show its counts, licence and credit."""
+    from corefrl import corpora, formats
+
     corpus = corpora.find(name)
     outputs = {split: out / f"{split}.jsonl" for split in corpus.splits} if out else {}
     _prepare(list(outputs.values()))

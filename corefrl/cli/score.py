@@ -1,28 +1,61 @@
 """`corefrl score`."""
 
+import gc
 import json
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
+from typer import Argument, Option
 
 from corefrl.cli.console import results
-from corefrl.cli.tables import score_table
+from corefrl.cli.tables import document_table, score_table
+from corefrl.exceptions import InputError
 
 
 def score(
-    key: Annotated[Path, typer.Argument(help="The gold file or folder: CoNLL-2012, CoNLL-U or jsonlines.")],
-    response: Annotated[Path, typer.Argument(help="The system's output, in any of those formats.")],
+    key: Annotated[Path, Argument(help="The gold file or folder: CoNLL-2012, CoNLL-U or jsonlines.")],
+    response: Annotated[Path, Argument(help="The system's output, in any of those formats.")],
+    match: Annotated[
+        Literal["exact", "partial", "head"],
+        Option(help="When two mentions match. Partial and head need a CoNLL-U key."),
+    ] = "exact",
     singletons: Annotated[
-        Literal["keep", "drop"], typer.Option(help="Whether clusters of one mention count, on both sides.")
+        Literal["keep", "drop"], Option(help="Whether clusters of one mention count, on both sides.")
     ] = "keep",
-    as_json: Annotated[bool, typer.Option("--json", help="Print fractions as JSON.")] = False,
+    zeros: Annotated[
+        Literal["dependent", "linear"],
+        Option(help="Pair CoNLL-U's zeros by their dependencies, or by their place."),
+    ] = "dependent",
+    per_document: Annotated[bool, Option("--per-document", help="Add each document's scores.")] = False,
+    report: Annotated[
+        Literal["conll2012"] | None, Option(help="Print the totals in the Perl scorer's lines.")
+    ] = None,
+    metric: Annotated[
+        Literal["all", "muc", "bcub", "ceafm", "ceafe", "blanc"],
+        Option(help="With --report: the Perl scorer's first argument."),
+    ] = "all",
+    as_json: Annotated[bool, Option("--json", help="Print fractions as JSON.")] = False,
 ) -> None:
     """Score a response against a key: MUC, B³, CEAF, BLANC, LEA and the CoNLL average."""
-    from corefrl import metrics
-    from corefrl.formats.pairing import exact_clusters, read_pairs
+    if report and (as_json or per_document):
+        raise InputError("--report prints totals in a fixed form. Leave out --json and --per-document.")
+    if metric != "all" and not report:
+        raise InputError("--metric chooses a part of the report. Add --report conll2012.")
 
-    pairs = read_pairs(key, response)
-    keys, responses = ([exact_clusters(record) for record in side] for side in zip(*pairs, strict=True))
-    scores = metrics.score(keys, responses, singletons=singletons).to_dict()
-    results.print(json.dumps(scores) if as_json else score_table(scores))
+    gc.disable()  # reading makes millions of objects and no cycles, so collecting only takes time
+    try:
+        from corefrl.formats.scoring import score_files
+        from corefrl.metrics.report import conll2012_report
+
+        total, documents = score_files(key, response, match=match, singletons=singletons, zeros=zeros)
+    finally:
+        gc.enable()
+    each = {name: scores.to_dict() for name, scores in documents.items() if per_document}
+    if report:
+        results.file.write(conll2012_report(total, metric))  # rich would turn its tabs into spaces
+    elif as_json:
+        results.print(json.dumps(total.to_dict() | ({"documents": each} if per_document else {})))
+    else:
+        if per_document:
+            results.print(document_table(each), soft_wrap=False)
+        results.print(score_table(total.to_dict()))

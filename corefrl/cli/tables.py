@@ -14,6 +14,7 @@ _METRICS = {
     "ceafm": "CEAF-m",
     "blanc": "BLANC",
     "lea": "LEA",
+    "zeros": "zeros",
 }
 
 
@@ -23,7 +24,24 @@ def score_table(scores: dict[str, Any]) -> Table:
     table = Table("metric", box=box.SIMPLE_HEAD, caption=Text(signature), min_width=len(signature))
     for heading in ("recall", "precision", "F1"):
         table.add_column(heading, justify="right")
-    for name, label in _METRICS.items():
+    for name, label in _labels(scores).items():
         table.add_row(label, *(f"{100 * scores[name][part]:.2f}" for part in ("recall", "precision", "f1")))
     table.add_row("CoNLL", "", "", f"{100 * scores['conll']:.2f}", style="bold")
     return table
+
+
+def document_table(documents: dict[str, dict[str, Any]]) -> Table:
+    """Each document's F1 under each metric, as percentages."""
+    labels = _labels(next(iter(documents.values())))
+    table = Table(box=box.SIMPLE_HEAD, padding=0)
+    table.add_column("F1 by document", overflow="fold")
+    for label in (*labels.values(), "CoNLL"):
+        table.add_column(label, justify="right", no_wrap=True)
+    for name, scores in documents.items():
+        values = [*(scores[metric]["f1"] for metric in labels), scores["conll"]]
+        table.add_row(Text(name), *(f"{100 * value:.2f}" for value in values))
+    return table
+
+
+def _labels(scores: dict[str, Any]) -> dict[str, str]:
+    return {name: label for name, label in _METRICS.items() if name in scores}

@@ -1,54 +1,60 @@
 """CoNLL-2012: a word a line, coreference brackets in the last column."""
 
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
+from functools import lru_cache
+from itertools import compress, count, pairwise
+from operator import not_
 from typing import NamedTuple
 
 from corefrl.document import Document, Span
-from corefrl.exceptions import InputError
 from corefrl.formats.brackets import OpenBrackets, bracket_cells, cell
 from corefrl.formats.records import Mention, Record, known, ontonotes_genre
+from corefrl.formats.source import BEGIN, Source
 
-BEGIN = re.compile(r"\s*#\s*begin\s+document\b", re.IGNORECASE)
 _END = re.compile(r"\s*#\s*end\s+document\b", re.IGNORECASE)
 _PART = re.compile(r"\bpart\s+([0-9]{1,9})$", re.IGNORECASE)
 _BRACKET = re.compile(r"\((\w+)\)|\((\w+)|(\w+)\)")
 _BRACKETS = re.compile(r"(?:(?:\(\w++\)?+|\w++\))\|?+)++")
 _NUMBERED = re.compile(r"\([0-9]|[0-9]\)")
+_HASH_WORD = re.compile(r"#(\t| ++([-_]|(?=.*[()])[(|0-9)]++) *+$)")
 _NO_MENTION = ("-", "_", "")
 _WORD, _PARSE, _SPEAKER = 3, 5, 9
 
 
-class _Layout(NamedTuple):
+class _Table(NamedTuple):
+    rows: list[list[str]]
+    narrowest: int
     word: int  # the column of the words
     annotated: bool  # whether the last column holds coreference
-
-    def coreference(self, row: list[str]) -> str | None:
-        return row[-1] if self.annotated and len(row) > self.word + 1 else None
+    coreference: list[str]  # each row's cell, or "" if it has none
 
 
-def parse(path: Path, lines: list[str]) -> Iterator[Record]:
+def parse(source: Source) -> Iterator[Record]:
+    lines = source.lines
+    comments = [number for number, line in enumerate(lines, 1) if "#" in line and _is_comment(line)]
     record = None
-    for number, line in enumerate(lines, 1):
-        if "#" in line and line.lstrip().startswith("#") and not line.startswith("#\t"):
-            if begin := BEGIN.match(line):
-                if record:
-                    break
-                name = _document_id(line[begin.end() :])
-                record = Record(path, number, name, ontonotes_genre(name))
-            elif record and _END.match(line):
-                _fill(record, lines)
-                yield record
-                record = None
-        elif line.strip():
-            if not record:
-                raise InputError(
-                    f"{path}:{number}: text outside a document. Put '#begin document' before it."
-                )
-            record.node_lines.append(number)
-    if record:
-        raise record.error(record.line, "this document has no '#end document'. Is the file cut short?")
+    blanks: list[int] = []  # the open document's blank lines
+    for above, number in pairwise([0, *comments, len(lines) + 1]):
+        between = list(map(str.strip, lines[above : number - 1]))
+        if record:
+            record.node_lines += compress(count(above + 1), between)
+            blanks += compress(count(above + 1), map(not_, between))
+        elif stray := next(compress(count(above + 1), between), None):
+            source.error(stray, "text outside a document. Put '#begin document' before it, or remove it.")
+        line = lines[number - 1] if number <= len(lines) else ""
+        begin, end = BEGIN.match(line), _END.match(line)
+        if record and (begin or end or not line):
+            if not end:
+                source.error(record.line, "this document has no '#end document'. Is the file cut short?")
+            _fill(record, blanks)
+            yield record
+            record = None
+        if begin:
+            name = _document_id(line[begin.end() :])
+            record, blanks = Record(source, number, name, ontonotes_genre(name)), []
 
 
 def skeleton(document: Document) -> str:
@@ -66,15 +72,28 @@ def skeleton(document: Document) -> str:
     return "\n".join([*lines, "#end document\n"])
 
 
-def annotate(lines: list[str], record: Record, document: Document, number: int) -> None:
+def annotate(record: Record, document: Document, number: int) -> None:
     mentions = ((span, str(entity), "") for entity, spans in enumerate(document.clusters) for span in spans)
     cells = bracket_cells(document.id, mentions)
-    rows = [_split(lines[line - 1]) for line in record.node_lines]
-    layout = _layout(rows)
-    for node, (line, row) in enumerate(zip(record.node_lines, rows, strict=True)):
-        text, old = lines[line - 1].rstrip(" \t"), layout.coreference(row)
-        kept = text.removesuffix(old) if old else text + ("\t" if "\t" in text else " ")
-        lines[line - 1] = kept + "|".join(cells.get(node, "-"))
+    lines, table = record.source.lines, _table(record)
+    olds = table.coreference
+    nothing = next((old for old in olds if old in ("-", "_")), "" if any(olds) and "" in olds else "-")
+    for node, (line, old) in enumerate(zip(record.node_lines, olds, strict=True)):
+        text = lines[line - 1]
+        if node not in cells and table.annotated and old in _NO_MENTION:
+            continue
+        kept = text.rstrip(" \t")
+        if old:
+            kept, trailing = kept.removesuffix(old), text[len(kept) :]
+        else:
+            kept, trailing = kept + ("\t" if "\t" in kept else " "), text[len(kept) :].removeprefix("\t")
+        empty = nothing if "\t" in kept else nothing or "-"
+        lines[line - 1] = kept + "|".join(cells.get(node, [empty])) + trailing
+
+
+def _is_comment(line: str) -> bool:
+    """`#` may also be a word in the first column."""
+    return line.lstrip().startswith("#") and not _HASH_WORD.match(line)
 
 
 def _document_id(header: str) -> str:
@@ -85,6 +104,19 @@ def _document_id(header: str) -> str:
     if name.startswith("(") and name.endswith(")"):
         name = name[1:-1]
     return f"{name}_{int(part[1])}" if part else name
+
+
+def _rows(record: Record) -> tuple[list[list[str]], set[int]]:
+    """Each word's columns, and the numbers of columns that occur."""
+    lines = record.source.lines
+    texts = [lines[line - 1] for line in record.node_lines]
+    if " " not in "".join(texts):  # a regular table of tabs needs no more than a split
+        rows = [text.split("\t") for text in texts]
+        widths = set(map(len, rows))
+        if len(widths) == 1 and rows[0][0] and any(row[-1] for row in rows):
+            return rows, widths
+    rows = list(map(_split, texts))
+    return rows, set(map(len, rows))
 
 
 def _split(line: str) -> list[str]:
@@ -98,37 +130,41 @@ def _split(line: str) -> list[str]:
     return row
 
 
-def _layout(rows: list[list[str]]) -> _Layout:
+def _table(record: Record) -> _Table:
     """Files with under five columns have their words last, or just before the coreference."""
-    width = min(max(map(len, rows), default=0), _WORD + 2)
-    last = [row[-1] if len(row) >= width else "" for row in rows]
-    fitting = sum(text in _NO_MENTION or bool(_BRACKETS.fullmatch(text)) for text in last)
+    rows, widths = _rows(record)
+    narrowest, width = min(widths, default=0), min(max(widths, default=0), _WORD + 2)
+    last = [row[-1] for row in rows]
+    if narrowest < width:
+        last = [row[-1] if len(row) >= width else "" for row in rows]
+    texts = Counter(last)
+    fitting = sum(times for text, times in texts.items() if text in _NO_MENTION or _brackets(text))
     annotated = width > 1 and 2 * fitting > len(rows)
-    if width <= _WORD + 1:
-        return _Layout(width - 1 - annotated, annotated)
-    return _Layout(_WORD, annotated or any(_NUMBERED.match(text) for text in last))
+    if width > _WORD + 1:
+        word, annotated = _WORD, annotated or any(_NUMBERED.match(text) for text in texts)
+    else:
+        word = width - 1 - annotated
+    return _Table(rows, narrowest, word, annotated, last if annotated else [""] * len(rows))
 
 
-def _fill(record: Record, lines: list[str]) -> None:
-    rows = [_split(lines[line - 1]) for line in record.node_lines]
-    layout = _layout(rows)
-    brackets = OpenBrackets(record)
-    constituents: list[tuple[str, int]] = []
-    previous = 0
-    for node, (line, row) in enumerate(zip(record.node_lines, rows, strict=True)):
-        if len(row) <= layout.word:
-            raise record.error(line, f"{len(row)} columns, but the words are in column {layout.word + 1}.")
-        if not node or (line > previous + 1 and not all(map(str.strip, lines[previous : line - 1]))):
-            record.sentences.append([])
-            record.speakers.append(_speaker(row) if len(row) > _SPEAKER + layout.annotated else "")
-            constituents.clear()
-        previous = line
-        record.sentences[-1].append(row[layout.word])
-        if len(row) > _PARSE and "*" in row[_PARSE]:
-            record.noun_phrases += _noun_phrases(row[_PARSE], node, constituents)
-        if (text := layout.coreference(row)) and text not in (*_NO_MENTION, "*"):
-            record.mentions += _mentions(text, node, record, brackets)
-    brackets.finish()
+def _fill(record: Record, blanks: list[int]) -> None:
+    table = _table(record)
+    rows, column = table.rows, table.word
+    if table.narrowest <= column:
+        for line, row in zip(record.node_lines, rows, strict=True):
+            if len(row) <= column:
+                message = f"{len(row)} columns, but the words are in column {column + 1}. Complete the line."
+                record.source.error(line, message)
+                row += [""] * (column + 1 - len(row))
+    words = [row[column] for row in rows]
+    starts = sorted({0, len(rows), *(bisect_left(record.node_lines, line) for line in blanks)})
+    for start, end in pairwise(starts):
+        first = rows[start]
+        record.sentences.append(words[start:end])
+        record.speakers.append(_speaker(first) if len(first) > _SPEAKER + table.annotated else "")
+        if len(first) > _PARSE and "*" in first[_PARSE]:
+            record.noun_phrases += _noun_phrases(rows[start:end], start)
+    _add_mentions(record, table.coreference)
 
 
 def _speaker(row: list[str]) -> str:
@@ -137,28 +173,40 @@ def _speaker(row: list[str]) -> str:
     return known(" ".join(row[_SPEAKER:end]))
 
 
-def _mentions(text: str, node: int, record: Record, brackets: OpenBrackets) -> Iterator[Mention]:
-    """The mentions that end here. As in the reference scorer, a word's openings precede its closings."""
-    if not _BRACKETS.fullmatch(text):
-        message = f"{text[:40]!r} in the last column is not coreference. Write '(1', '1)', '(1)' or '-'."
-        raise record.error(record.node_lines[node], message)
-    found = _BRACKET.findall(text)
-    for single, opening, _ in found:
-        if single:
-            yield Mention(single, (Span(node, node + 1),), record.node_lines[node])
-        elif opening:
-            brackets.open(opening, node)
-    for *_, closing in found:
-        if closing:
-            span = brackets.close(closing, node)
-            yield Mention(closing, (span,), record.node_lines[span.start])
+def _add_mentions(record: Record, cells: list[str]) -> None:
+    brackets, clusters = OpenBrackets(record), record.clusters
+    for node in [node for node, text in enumerate(cells) if text not in {"-", "_", "", "*"}]:
+        found = _brackets(cells[node])
+        if not found:
+            message = f"{cells[node][:40]!r} in the last column is not coreference."
+            record.source.error(record.node_lines[node], f"{message} Write '(1', '1)', '(1)' or '-'.")
+        for label, opens, closes in found:
+            if opens and closes:
+                clusters.setdefault(label, []).append(Mention((Span(node, node + 1),)))
+            elif opens:
+                brackets.open(label, node)
+                clusters.setdefault(label, [])
+            elif span := brackets.close(label, node):
+                clusters[label].append(Mention((span,)))
+    for line, message in brackets.unclosed():
+        record.source.error(line, message)
 
 
-def _noun_phrases(bit: str, node: int, constituents: list[tuple[str, int]]) -> Iterator[Span]:
-    """The noun phrases that a parse bit such as `(VP(NP*))` ends. `constituents` are those still open."""
-    opening, _, closing = bit.partition("*")
-    constituents += ((label, node) for label in opening.split("(")[1:])
-    for _ in range(min(closing.count(")"), len(constituents))):
-        label, start = constituents.pop()
-        if label.partition("-")[0] == "NP":
-            yield Span(start, node + 1)
+@lru_cache(maxsize=4096)
+def _brackets(text: str) -> list[tuple[str, bool, bool]]:
+    """(label, opens, closes), in the reference scorer's order: one-word mentions, openings, closings."""
+    found = _BRACKET.findall(text) if _BRACKETS.fullmatch(text) else []
+    brackets = [(single or start or end, not end, not start) for single, start, end in found]
+    return sorted(brackets, key=lambda bracket: bracket[1:], reverse=True)
+
+
+def _noun_phrases(rows: list[list[str]], first: int) -> Iterator[Span]:
+    """The noun phrases in a sentence's parse bits, such as `(VP(NP*))`."""
+    constituents: list[tuple[str, int]] = []  # those still open
+    for node, row in enumerate(rows, first):
+        opening, _, closing = (row[_PARSE] if len(row) > _PARSE else "").partition("*")
+        constituents += ((label, node) for label in opening.split("(")[1:])
+        for _ in range(min(closing.count(")"), len(constituents))):
+            label, start = constituents.pop()
+            if label.partition("-")[0] == "NP":
+                yield Span(start, node + 1)

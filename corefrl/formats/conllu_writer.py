@@ -1,18 +1,24 @@
 """Writing CoNLL-U, always with CorefUD's `Entity=` layout."""
 
+import warnings
+from bisect import bisect_right
 from collections import defaultdict
-from typing import Any
-
-from conllu import Metadata, Token, TokenList
-from conllu.parser import DEFAULT_FIELDS
+from collections.abc import Iterator
+from itertools import accumulate
 
 from corefrl.document import Document, Span
 from corefrl.formats.brackets import bracket_cells, cell
-from corefrl.formats.conllu import comment
+from corefrl.formats.phrases import head_of
 from corefrl.formats.records import Record, entities
+from corefrl.formats.rows import Row, comment, serialize
 
 _LAYOUT = "# global.Entity = eid-etype-head-other"
-_COREFERENCE = ("entity=", "bridge=", "splitante=")  # the last two name entities that will be gone
+_COREFERENCE = (
+    "entity=",
+    "bridge=",
+    "split=",
+    "splitante=",
+)  # all but the first name entities that will be gone
 
 
 def skeleton(document: Document) -> str:
@@ -20,57 +26,84 @@ def skeleton(document: Document) -> str:
     name = cell(document.id)
     prefix = name.replace(" ", "_").replace("/", "_")  # in a sentence's id, "/" marks a parallel text
     blocks = [f"# newdoc id = {name}\n"]
-    for index, sentence in enumerate(document.sentences):
-        metadata = Metadata(sent_id=f"{prefix}-{index + 1}")
-        if document.speakers and document.speakers[index]:
-            metadata["speaker"] = cell(document.speakers[index])
-        metadata["text"] = " ".join(map(cell, sentence))
-        tokens = [
-            _token(id=i + 1, form=cell(word), head=min(i, 1), deprel="dep" if i else "root")
-            for i, word in enumerate(sentence)
+    for number, (words, speaker) in enumerate(_sentences(document), 1):
+        comments = {"sent_id": f"{prefix}-{number}"} | ({"speaker": cell(speaker)} if speaker else {})
+        rows = [
+            Row(i + 1, cell(word), head=min(i, 1), deprel="dep" if i else "root")
+            for i, word in enumerate(words)
         ]
-        blocks.append(TokenList(tokens, metadata).serialize())
+        blocks.append(serialize(rows, comments | {"text": " ".join(row.form for row in rows)}) + "\n\n")
     return "".join(blocks)
 
 
-def annotate(lines: list[str], record: Record, document: Document, number: int) -> None:
+def annotate(record: Record, document: Document, number: int) -> None:
     if not record.sentences:
         return
-    nodes, gap_nodes = _nodes(lines, record, document)
-    tokens = [token for token, _ in nodes]
-    word_nodes = [node for node, token in enumerate(tokens) if isinstance(token["id"], int)]
+    lines = record.source.lines
+    nodes, gap_nodes = _nodes(record, document)
+    rows = [row for row, _ in nodes]
+    word_nodes = [node for node, row in enumerate(rows) if row.is_word]
+    sentence_ends = list(accumulate(map(len, record.sentences)))
     mentions = []
     for index, (spans, gaps) in enumerate(entities(document), 1):
         label = f"d{number}.e{index}"  # CorefUD wants ids that no other document uses
-        runs = [Span(word_nodes[start], word_nodes[end - 1] + 1) for start, end in spans]
-        runs += [Span(gap_nodes[gap], gap_nodes[gap] + 1) for gap in gaps]
-        mentions += [(run, label, f"--{_head(tokens[run.start : run.end])}") for run in runs]
+        runs = [Span(gap_nodes[gap], gap_nodes[gap] + 1) for gap in gaps]
+        for start, end in spans:
+            if end <= sentence_ends[bisect_right(sentence_ends, start)]:
+                runs.append(Span(word_nodes[start], word_nodes[end - 1] + 1))
+            else:
+                message = f"{document.id}: the mention at word {start} crosses sentences, so it is left out."
+                warnings.warn(message, stacklevel=2)
+        mentions += [(run, label, f"--{head_of(rows[run.start : run.end]) + 1}") for run in runs]
     cells = bracket_cells(document.id, mentions)
 
-    rows: dict[int, list[str]] = defaultdict(list)
-    for node, (token, line) in enumerate(nodes):
-        misc = [item for item in token["misc"].split("|") if item != "_"]
-        misc = [item for item in misc if not item.lower().startswith(_COREFERENCE)]
-        if node in cells:
-            place = next((i for i, item in enumerate(misc) if item.lower() > "entity"), len(misc))
-            misc.insert(place, "Entity=" + "".join(cells[node]))
-        rows[line].append(TokenList([Token(token, misc="|".join(misc) or "_")]).serialize().rstrip("\n"))
-    own_lines = set(record.node_lines)
-    for line, texts in rows.items():
-        lines[line - 1] = "\n".join(texts if line in own_lines else [*texts, lines[line - 1]])
-    _declare(lines, record)
+    own = dict(zip(record.node_lines, record.rows, strict=True))
+    texts: dict[int, list[str]] = defaultdict(list)
+    for node, (row, line) in enumerate(nodes):
+        new, old = row._replace(misc=_misc(row.misc, cells.get(node))), lines[line - 1]
+        if row is not own.get(line):
+            texts[line].append(serialize([new]))
+        else:
+            texts[line].append(old if new == row else serialize([new]) + old[len(old.rstrip()) :])
+    for line, replacement in texts.items():
+        lines[line - 1] = "\n".join(replacement if line in own else [*replacement, lines[line - 1]])
+    _declare(record)
 
 
-def _token(**columns: Any) -> Token:
-    return Token(dict.fromkeys(DEFAULT_FIELDS, "_") | {"head": None} | columns)
+def _sentences(document: Document) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Each sentence with its speaker. CorefUD lets no mention cross sentences, so those are joined."""
+    reach: dict[int, int] = defaultdict(int)  # the furthest end of the mentions that start at a word
+    for start, end in (span for spans, _ in entities(document) for span in spans):
+        reach[start] = max(reach[start], end)
+    start = end = furthest = 0
+    for index, sentence in enumerate(document.sentences):
+        if start == end:
+            speaker = document.speakers[index] if document.speakers else ""
+        furthest = max(furthest, *(reach[word] for word in range(end, end + len(sentence))))
+        end += len(sentence)
+        if furthest <= end:
+            yield document.words[start:end], speaker
+            start = end
+        else:
+            warnings.warn(
+                f"{document.id}: a mention crosses from sentence {index + 1} into the next, which CoNLL-U "
+                "cannot hold. They are written as one sentence.",
+                stacklevel=2,
+            )
 
 
-def _nodes(
-    lines: list[str], record: Record, document: Document
-) -> tuple[list[tuple[dict[str, Any], int]], dict[int, int]]:
+def _misc(text: str, brackets: list[str] | None) -> str:
+    items = [item for item in text.split("|") if item != "_" and not item.lower().startswith(_COREFERENCE)]
+    if brackets:
+        place = next((index for index, item in enumerate(items) if item.lower() > "entity"), len(items))
+        items.insert(place, "Entity=" + "".join(brackets))
+    return "|".join(items) or "_"
+
+
+def _nodes(record: Record, document: Document) -> tuple[list[tuple[Row, int]], dict[int, int]]:
     """The record's nodes and a new one for each gap that has none, each with its line; each gap's node."""
     free: dict[int, list[int]] = defaultdict(list)  # by position, the nodes that are zeros already
-    for node in dict.fromkeys(zero.pieces[0].start for zero in record.zeros()):
+    for node in dict.fromkeys(node for node, _ in record.zeros()):
         free[record.position(node)].append(node)
     reused, new = {}, defaultdict(list)
     for index, gap in enumerate(document.gaps):
@@ -79,44 +112,38 @@ def _nodes(
         else:
             new[gap.position].append(index)
 
-    nodes: list[tuple[dict[str, Any], int]] = []
+    nodes: list[tuple[Row, int]] = []
     gap_nodes = {}
 
-    def insert(position: int, word: int, line: int) -> None:
+    def insert(position: int, word: int, parent: int, line: int) -> None:
         """Add the new gaps at `position` after word number `word` of the sentence, and its empty nodes."""
         for gap in new.pop(position, ()):
-            last = nodes[-1][0]["id"] if nodes else 0
+            last = nodes[-1][0].id if nodes else 0
             count = last[2] if isinstance(last, tuple) and last[0] == word else 0
             gap_nodes[gap] = len(nodes)
-            nodes.append((_token(id=(word, ".", count + 1), upos="PRON", deps="0:dep"), line))
+            nodes.append((Row((word, ".", count + 1), upos="PRON", deps=f"{parent}:dep"), line))
 
-    for node, (token, line) in enumerate(zip(record.tokens, record.node_lines, strict=True)):
-        if isinstance(token["id"], int):
+    for node, (row, line) in enumerate(zip(record.rows, record.node_lines, strict=True)):
+        if row.is_word:
             # An empty node goes before the line of a multiword token that starts with this word.
-            above = line - 1 if lines[line - 2].startswith(f"{token['id']}-") else line
-            insert(record.position(node), token["id"] - 1, above)
+            above = line - 1 if record.source.lines[line - 2].startswith(f"{row.id}-") else line
+            insert(record.position(node), row.id - 1, row.id, above)
         if node in reused:
             gap_nodes[reused[node]] = len(nodes)
-        nodes.append((token, line))
-    insert(record.length, len(record.sentences[-1]), record.node_lines[-1])
+        nodes.append((row, line))
+    last = len(record.sentences[-1])
+    insert(record.length, last, last, record.node_lines[-1])
     return nodes, gap_nodes
 
 
-def _head(tokens: list[dict[str, Any]]) -> int:
-    """The place, from 1, of the first word whose parent is outside the mention; punctuation comes last."""
-    inside = {token["id"] for token in tokens}
-    outward = [
-        i for i, token in enumerate(tokens) if token["head"] is not None and token["head"] not in inside
-    ]
-    return 1 + min(outward, key=lambda i: tokens[i]["upos"] == "PUNCT", default=0)
-
-
-def _declare(lines: list[str], record: Record) -> None:
+def _declare(record: Record) -> None:
     """Put the layout's line in the document's header, and a `newdoc` line if there is none."""
+    lines = record.source.lines
     header = range(record.line - 1, record.node_lines[0] - 1)
     declared = [index for index in header if comment(lines[index])[0] == "global.entity"]
     for index in declared:
-        lines[index] = _LAYOUT
+        if comment(lines[index]) != comment(_LAYOUT):
+            lines[index] = _LAYOUT
     if not comment(lines[record.line - 1])[0].startswith("newdoc"):
         start = next(index for index, line in enumerate(lines) if line.strip())
         added = [f"# newdoc id = {record.id}"] + ([] if declared else [_LAYOUT])

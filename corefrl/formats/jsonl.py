@@ -2,16 +2,20 @@
 
 import json
 import re
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from corefrl.document import Document, Gap, Span
+from corefrl.exceptions import InputError
+from corefrl.formats.json_text import with_members
 from corefrl.formats.records import Mention, Record, known, ontonotes_genre
+from corefrl.formats.source import Source
+
+T = TypeVar("T")
 
 _SPECIAL = ("[CLS]", "[SEP]", "<s>", "</s>")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _PIECE_MARK = re.compile(r"^(##|▁|Ġ)(?=.)")
 
 
@@ -25,20 +29,32 @@ class _Token(NamedTuple):
     speaker: str
 
 
-def parse(path: Path, lines: list[str]) -> Iterator[Record]:
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            record = Record(path, number)
-            try:
-                _fill(record, json.loads(line))
-            except json.JSONDecodeError as error:
-                message = f"not JSON at column {error.colno}: {error.msg}. Write only one object a line."
-                raise record.error(number, message) from None
-            except RecursionError:
-                raise record.error(number, "the JSON is nested too deeply.") from None
-            except ValueError as error:
-                raise record.error(number, str(error)) from None
+def parse(source: Source) -> Iterator[Record]:
+    warned = False
+    for number, line in enumerate(source.lines, 1):
+        if not line.strip():
+            continue
+        record = Record(source, number)
+        try:
+            fields = json.loads(line)
+            _fill(record, fields)
+        except json.JSONDecodeError as error:
+            problem = f"not JSON at column {error.colno}: {error.msg}. Write one whole object a line."
+        except RecursionError:
+            problem = "the JSON is nested too deeply. Flatten it."
+        except InputError:
+            raise
+        except ValueError as error:
+            problem = str(error)
+        else:
+            if "predicted_clusters" in fields and not source.is_response and not warned:
+                warned = True
+                source.warn(
+                    number, '"predicted_clusters" is read only where the file is scored as a response.'
+                )
             yield record
+            continue
+        source.error(number, problem)
 
 
 def skeleton(document: Document) -> str:
@@ -54,7 +70,8 @@ def skeleton(document: Document) -> str:
     return json.dumps(fields, ensure_ascii=False) + "\n"
 
 
-def annotate(lines: list[str], record: Record, document: Document, number: int) -> None:
+def annotate(record: Record, document: Document, number: int) -> None:
+    lines = record.source.lines
     fields = json.loads(lines[record.line - 1])
     words = _words(_tokens(fields), "subtoken_map" in fields)
     starts = [word[0].offset for word in words] + [words[-1][-1].offset + 1 if words else 0]
@@ -62,14 +79,15 @@ def annotate(lines: list[str], record: Record, document: Document, number: int) 
     def offsets(spans: Iterable[Span]) -> list[list[int]]:
         return [[starts[start], words[end - 1][-1].offset] for start, end in spans]
 
-    fields["clusters"] = [offsets(cluster) for cluster in document.clusters]
-    fields.pop("predicted_clusters", None)
+    new: dict[str, Any] = {"clusters": [offsets(cluster) for cluster in document.clusters]}
+    if "predicted_clusters" in fields:  # or the old prediction would be scored
+        new["predicted_clusters"] = new["clusters"]
     if document.gaps or "zeros" in fields:
-        fields["zeros"] = [
+        new["zeros"] = [
             {"position": starts[gap.position], "antecedents": offsets(gap.antecedents)}
             for gap in document.gaps
         ]
-    lines[record.line - 1] = json.dumps(fields, ensure_ascii=False)
+    lines[record.line - 1] = with_members(lines[record.line - 1], new)
 
 
 def _fill(record: Record, fields: Any) -> None:
@@ -81,9 +99,6 @@ def _fill(record: Record, fields: Any) -> None:
         raise ValueError('"doc_key" and "genre" must be strings.')
     record.id = str(name)
     record.genre = ontonotes_genre(record.id) if genre is None else genre
-    if "predicted_clusters" in fields:
-        message = '"predicted_clusters" is not read. To score it, rename it "clusters".'
-        warnings.warn(f"{record.path}: {message}", stacklevel=2)
 
     tokens = _tokens(fields)
     in_pieces = "subtoken_map" in fields
@@ -94,9 +109,8 @@ def _fill(record: Record, fields: Any) -> None:
         record.sentences.append(
             ["".join(_PIECE_MARK.sub("", t.text) for t in w) if in_pieces else w[0].text for w in sentence]
         )
-    json.dumps(
-        [name, genre, record.sentences, record.speakers], ensure_ascii=False
-    ).encode()  # no lone surrogate
+    if _SURROGATE.search("".join(chain([record.id, record.genre], record.speakers, *record.sentences))):
+        raise ValueError("a string holds a lone surrogate, such as \\ud800. Write whole characters.")
     word_at = {token.offset: index for index, word in enumerate(words) for token in word}
 
     def span(pair: Any) -> Span:
@@ -111,13 +125,8 @@ def _fill(record: Record, fields: Any) -> None:
             raise ValueError(f"span {pair} starts or ends on a special token. Point it at words.")
         return Span(word_at[pair[0]], word_at[pair[1]] + 1)
 
-    for entity, cluster in enumerate(_list(fields.get("clusters"), '"clusters"')):
-        record.mentions += (
-            Mention(str(entity), (span(p),), record.line) for p in _list(cluster, "a cluster")
-        )
-    record.noun_phrases += map(span, _list(fields.get("noun_phrases"), '"noun_phrases"'))
-    end = words[-1][-1].offset + 1 if words else 0
-    for zero in _list(fields.get("zeros"), '"zeros"'):
+    def gap(zero: Any) -> Gap:
+        end = words[-1][-1].offset + 1 if words else 0
         if not isinstance(zero, dict) or type(zero.get("position")) is not int:
             raise ValueError(
                 f'{_quote(zero)} is not a zero. Write {{"position": 7, "antecedents": [[0, 1]]}}.'
@@ -125,12 +134,32 @@ def _fill(record: Record, fields: Any) -> None:
         if zero["position"] not in word_at and zero["position"] != end:
             raise ValueError(f"the zero at {zero['position']} stands before no word. Use 0 to {end}.")
         position = word_at.get(zero["position"], len(words))
-        antecedents = sorted(set(map(span, _list(zero.get("antecedents"), '"antecedents"'))))
+        antecedents = sorted(set(each(span, zero.get("antecedents"), '"antecedents"')))
         if any(antecedent.end > position for antecedent in antecedents):
             raise ValueError(
                 f"an antecedent of the zero at {zero['position']} does not precede it. Remove it."
             )
-        record.gaps.append(Gap(position, tuple(antecedents)))
+        return Gap(position, tuple(antecedents))
+
+    def each(read: Callable[[Any], T], values: Any, name: str) -> list[T]:
+        """The good items of a list. Each bad one is an error of its own."""
+        items = []
+        for value in _list(values, name):
+            try:
+                items.append(read(value))
+            except InputError:
+                raise
+            except ValueError as error:
+                record.source.error(record.line, str(error))
+        return items
+
+    name = (
+        "predicted_clusters" if record.source.is_response and "predicted_clusters" in fields else "clusters"
+    )
+    clusters = each(lambda cluster: each(span, cluster, "a cluster"), fields.get(name), f'"{name}"')
+    record.clusters = {str(i): [Mention((s,)) for s in cluster] for i, cluster in enumerate(clusters)}
+    record.noun_phrases = each(span, fields.get("noun_phrases"), '"noun_phrases"')
+    record.gaps = each(gap, fields.get("zeros"), '"zeros"')
 
 
 def _tokens(fields: dict[str, Any]) -> list[_Token]:

@@ -1,9 +1,9 @@
-"""Noun phrases from a dependency parse."""
+"""Noun phrases and heads from a dependency parse."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from corefrl.document import Span
+from corefrl.formats.rows import Row
 
 _NOMINAL = {"NOUN", "PROPN", "PRON"}
 _MARKERS = {"case", "mark", "cc", "punct"}
@@ -12,24 +12,24 @@ _PREDICATION = {"cop", "nsubj", "csubj"}
 _CLAUSAL = _PREDICATION | {"aux", "advcl", "advmod", "obl", "expl", "discourse", "vocative", "parataxis"}
 
 
-def dependency_phrases(tokens: Sequence[dict[str, Any]]) -> Iterator[Span]:
+def dependency_phrases(rows: Sequence[Row]) -> Iterator[Span]:
     """The subtree of each noun, proper noun and pronoun, less markers, clause and edge punctuation."""
-    words = [token for token in tokens if isinstance(token["id"], int)]
-    relations = [word["deprel"].partition(":")[0] for word in words]
+    words = [row for row in rows if row.is_word]
+    relations = [word.deprel.partition(":")[0] for word in words]
     children: list[list[int]] = [[] for _ in words]
     order = []
     for index, word in enumerate(words):
-        if word["head"] == 0:
+        if word.head == 0:
             order.append(index)
-        elif word["head"] is not None:
-            children[index - word["id"] + word["head"]].append(index)
+        elif word.head is not None:
+            children[index - word.id + word.head].append(index)
     for index in order:  # grows to every word under a root, parents first
         order.extend(children[index])
 
     extents: dict[int, tuple[int, int]] = {}  # each subtree's first and last word that is not punctuation
     for index in reversed(order):
         inside = [child for child in children[index] if child in extents]
-        if words[index]["upos"] in _NOMINAL:
+        if words[index].upos in _NOMINAL:
             predicate = any(relations[child] in _PREDICATION for child in inside)
             left_out = _MARKERS | _CLAUSAL if predicate else _MARKERS
             edges = [
@@ -38,7 +38,14 @@ def dependency_phrases(tokens: Sequence[dict[str, Any]]) -> Iterator[Span]:
             ]
             yield Span(min(edges), max(edges) + 1)
         edges = [i for child in inside for i in extents[child]]
-        if words[index]["upos"] != "PUNCT":
+        if words[index].upos != "PUNCT":
             edges.append(index)
         if edges:
             extents[index] = min(edges), max(edges)
+
+
+def head_of(rows: Sequence[Row]) -> int:
+    """The index of a mention's first word whose parent is outside it; punctuation comes last."""
+    inside = {row.id for row in rows}
+    words = [index for index, row in enumerate(rows) if row.is_word]
+    return min(words, key=lambda i: (rows[i].head in inside, rows[i].upos == "PUNCT"), default=0)

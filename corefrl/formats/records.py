@@ -4,39 +4,39 @@ A record counts *nodes*: its words and, in CoNLL-U, the empty nodes among them.
 """
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from corefrl.document import Document, Gap, Span
-from corefrl.exceptions import InputError
 from corefrl.formats.phrases import dependency_phrases
+from corefrl.formats.rows import Row
+from corefrl.formats.source import Source
 
 
 class Mention(NamedTuple):
-    entity: str
-    pieces: tuple[Span, ...]  # runs of nodes: several if the mention is discontinuous
-    line: int
+    pieces: tuple[Span, ...]  # runs of nodes, in order and apart: several if the mention is discontinuous
+    head: int | None = None  # a node, where the file names one
 
 
 @dataclass
 class Record:
-    path: Path
+    source: Source
     line: int
     id: str = ""
     genre: str = ""
     sentences: list[list[str]] = field(default_factory=list)
     speakers: list[str] = field(default_factory=list)  # one a sentence
-    mentions: list[Mention] = field(default_factory=list)  # repeats included
+    # By the file's label, in the order of first appearance, and with repeats.
+    clusters: dict[str, list[Mention]] = field(default_factory=dict)
     gaps: list[Gap] = field(default_factory=list)  # jsonlines only; CoNLL-U's are among the mentions
     noun_phrases: list[Span] = field(default_factory=list)
     node_lines: list[int] = field(default_factory=list)  # the column formats: each node's line
     empty_nodes: list[int] = field(default_factory=list)
-    tokens: list[dict[str, Any]] = field(default_factory=list)  # CoNLL-U: each node's columns
+    rows: list[Row] = field(default_factory=list)  # CoNLL-U: each node's columns
 
-    def error(self, line: int, message: str) -> InputError:
-        return InputError(f"{self.path}:{line}: {message}")
+    def line_of(self, mention: Mention) -> int:
+        return self.node_lines[mention.pieces[0].start] if self.node_lines else self.line
 
     @property
     def length(self) -> int:
@@ -51,32 +51,42 @@ class Record:
         """A mention's runs of words: none for a zero."""
         if not self.empty_nodes:
             return mention.pieces
-        spans = (Span(self.position(start), self.position(end)) for start, end in mention.pieces)
-        return tuple(span for span in spans if span.start < span.end)
+        return runs(Span(self.position(start), self.position(end)) for start, end in mention.pieces)
 
-    def zeros(self) -> list[Mention]:
-        """The mentions that hold no word, in the order of the text."""
-        return sorted((m for m in self.mentions if not self.word_spans(m)), key=lambda m: m.pieces)
+    def zeros(self) -> list[tuple[int, str]]:
+        """The first node and the cluster of each mention that holds no word, in the order of the text."""
+        mentions = ((m, label) for label, cluster in self.clusters.items() for m in cluster)
+        return sorted({(m.pieces[0].start, label) for m, label in mentions if not self.word_spans(m)})
 
     def document(self) -> Document:
-        overt: dict[str, set[Span]] = defaultdict(set)
-        for mention in self.mentions:
-            if spans := self.word_spans(mention):
-                overt[mention.entity].add(Span(spans[0].start, spans[-1].end))
-        clusters = {entity: tuple(sorted(spans)) for entity, spans in overt.items()}
+        clusters = {}
+        for label, cluster in self.clusters.items():
+            overt = filter(None, map(self.word_spans, cluster))
+            clusters[label] = tuple(sorted({Span(spans[0].start, spans[-1].end) for spans in overt}))
         gaps = list(self.gaps)
-        for zero in self.zeros():
-            position = self.position(zero.pieces[0].start)
-            gaps.append(Gap(position, tuple(s for s in clusters.get(zero.entity, ()) if s.end <= position)))
+        for node, label in self.zeros():
+            position = self.position(node)
+            gaps.append(Gap(position, tuple(span for span in clusters[label] if span.end <= position)))
         return Document(
             id=self.id,
             sentences=tuple(map(tuple, self.sentences)),
-            clusters=tuple(sorted(clusters.values())),
+            clusters=tuple(sorted(filter(None, clusters.values()))),
             gaps=tuple(gaps),
             speakers=tuple(self.speakers) if any(self.speakers) else (),
             genre=self.genre,
-            noun_phrases=tuple(sorted({*self.noun_phrases, *dependency_phrases(self.tokens)})),
+            noun_phrases=tuple(sorted({*self.noun_phrases, *dependency_phrases(self.rows)})),
         )
+
+
+def runs(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """What the spans cover, as the fewest spans."""
+    found: list[Span] = []
+    for span in sorted(spans):
+        if found and span.start <= found[-1].end:
+            found[-1] = Span(found[-1].start, max(found[-1].end, span.end))
+        elif span.start < span.end:
+            found.append(span)
+    return tuple(found)
 
 
 def entities(document: Document) -> list[tuple[list[Span], list[int]]]:

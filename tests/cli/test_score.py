@@ -1,6 +1,8 @@
 import json
+import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -76,9 +78,45 @@ def test_another_spelling_is_a_warning(files, run):
     assert "'rain' where the key has 'Rain'" in err
 
 
-def test_scoring_loads_neither_torch_nor_pandas(files):
+def test_documents_can_be_scored_one_by_one(files, run):
+    command = [*files([KEY, OTHER], [KEY, replace(OTHER, clusters=((ADA,),))]), "--per-document"]
+    scores = json.loads(run(*command, "--json")[1])
+    assert {name: each["b3"]["f1"] for name, each in scores["documents"].items()} == {"a_0": 1, "b_0": 0}
+    assert scores["b3"]["precision"] == 3 / 4
+    assert "a_0" + " 100.00" * 8 + " b_0" + " 0.00" * 8 in " ".join(run(*command)[1].split())
+
+
+def test_the_report_has_the_perl_scorers_lines(files, run):
+    command = [*files([KEY], [Document("a_0", WORDS, ((ADA, SHE),))]), "--report", "conll2012"]
+    version, *lines = run(*command, "--metric", "bcub")[1].split("\n")
+    figures = "Recall: (2 / 3) 66.66%\tPrecision: (2 / 2) 100%\tF1: 80%"
+    assert version.startswith("version: corefrl:")
+    assert lines == [
+        *("", "====== TOTALS =======", f"Identification of Mentions: {figures}", "-" * 74),
+        *(f"Coreference: {figures}", "-" * 74, ""),
+    ]
+    whole = run(*command)[1]
+    assert re.findall(r"^METRIC (\w+):$", whole, re.MULTILINE) == ["muc", "bcub", "ceafm", "ceafe", "blanc"]
+    assert "\nBLANC: Recall: (0.5 / 1) 50%\tPrecision: (0.5 / 1) 50%\tF1: 50%\n" in whole
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--report", "conll2012", "--json"], "Leave out --json"),
+        (["--metric", "muc"], "Add --report"),
+        (["--match", "head"], "only a CoNLL-U key has the heads"),
+    ],
+)
+def test_options_that_do_not_apply_are_refused(files, run, options, message):
+    code, out, err = run(*files([KEY], [KEY]), *options)
+    assert (code, out) == (2, "")
+    assert message in err
+
+
+def test_scoring_loads_no_slow_library(files):
     command = [sys.executable, "-X", "importtime", "-m", "corefrl", *files([KEY], [KEY])]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     modules = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "numpy" in modules
-    assert not modules & {"torch", "pandas"}
+    assert not modules & {"torch", "pandas", "scipy"}

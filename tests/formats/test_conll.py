@@ -79,6 +79,17 @@ def test_annotate_changes_only_the_last_column(path):
     assert formats.annotate(path, documents) == expected
 
 
+@pytest.mark.parametrize("nothing", ["", "_", "-"])
+def test_annotate_keeps_the_mark_for_no_mention(path, nothing):
+    document = read(path, "d\t0\t0\tAda\t_\t(4)", f"d\t0\t1\tsang\t_\t{nothing}")
+    lines = formats.annotate(path, [replace(document, clusters=((Span(1, 2),),))]).split("\n")
+    assert lines[1:3] == [f"d\t0\t0\tAda\t_\t{nothing}", "d\t0\t1\tsang\t_\t(0)"]
+
+
+def test_a_hash_in_the_first_column_is_a_word_unless_it_opens_a_comment(path):
+    assert read(path, "# (1", "# a comment", "# 2", "#\t-", "five 1)").words == ("#", "#", "five")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

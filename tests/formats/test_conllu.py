@@ -51,8 +51,10 @@ def test_a_zero_is_a_gap_and_a_discontinuous_mention_is_covered(path):
     assert document.gaps == (Gap(7, (Span(0, 1),)),)
 
 
-def test_records_keep_pieces_and_lines(path):
-    assert formats.read_records(path)[0].mentions[-1] == ("e4", ((8, 9), (10, 11)), 15)
+def test_records_keep_pieces_heads_and_lines(path):
+    (record,) = formats.read_records(path)
+    (mention,) = record.clusters["e4"]
+    assert (mention, record.line_of(mention)) == ((((8, 9), (10, 11)), 8), 15)
 
 
 def test_noun_phrases_leave_out_the_clause_and_case_markers(path):
@@ -93,6 +95,7 @@ def test_new_gaps_get_empty_nodes_in_order(path):
     assert formats.read(path) == [document]
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_bare_treebank_gains_the_header(path):
     path.write_text(tabbed("1 Hi _ _ _ _ _ _ _ _"))
     document = replace(formats.read(path)[0], clusters=((Span(0, 1),),))
@@ -105,7 +108,7 @@ def test_a_bare_treebank_gains_the_header(path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (")e2)", ")", r":7: '\(e2' opens a mention that is never closed"),
+        ("(e4[1/2]--1)", "(e4[1/2]--1)e7)", r":15: 'e7\)' closes a mention that was never opened"),
         ("(e4[2/2]--1)", "(e4--1)", ":15: .* is followed by no piece 2"),
         ("(e4[1/2]--1)", "(e4--1)", ":17: .* follows no piece 1"),
         ("(e1-person-1)", "e1", ":5: 'Entity=e1' is not brackets"),
@@ -118,6 +121,40 @@ def test_faults_are_located(path, old, new, message):
     path.write_text(TEXT.replace(old, new))
     with pytest.raises(InputError, match=message):
         formats.read(path)
+
+
+def test_an_unclosed_mention_is_left_out_with_a_warning(path):
+    path.write_text(TEXT.replace(")e2)", ")"))
+    with pytest.warns(UserWarning, match=r":7: '\(e2' opens a mention that is never closed"):
+        assert (2, 6) not in formats.read(path)[0].mentions
+
+
+def test_a_mention_across_sentences_is_refused(path):
+    path.write_text(TEXT.replace(")e2)", ")").replace("1:nsubj\tEntity=(e1--1)", "1:nsubj\tEntity=e2)"))
+    with pytest.raises(InputError, match=r":7: .* another sentence, at line 14"):
+        formats.read(path)
+
+
+def test_a_mention_across_sentences_joins_them_or_is_left_out(path):
+    document = replace(formats.read(path)[0], clusters=((Span(0, 1), Span(6, 8)),), gaps=())
+    with pytest.warns(UserWarning, match="crosses sentences, so it is left out"):
+        path.write_text(formats.annotate(path, [document]))
+    assert formats.read(path)[0].clusters == (((0, 1),),)
+    with pytest.warns(UserWarning, match="written as one sentence"):
+        path.write_text(formats.dumps([document], "conllu"))
+    (joined,) = formats.read(path)
+    assert (joined.sentences, joined.clusters) == ((document.words,), document.clusters)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [("(e2--2", "(e2--5", ":7: the head '5'"), ("# global.Entity", "# note", "no '# global.Entity' line")],
+)
+def test_doubtful_attributes_get_a_warning(path, old, new, message):
+    documents = formats.read(path)
+    path.write_text(TEXT.replace(old, new))
+    with pytest.warns(UserWarning, match=message):
+        assert formats.read(path) == documents
 
 
 def test_written_sentence_ids_hold_no_slash(path):

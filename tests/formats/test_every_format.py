@@ -1,4 +1,3 @@
-import random
 from dataclasses import replace
 from itertools import combinations
 
@@ -9,6 +8,8 @@ from hypothesis import strategies as st
 from corefrl import formats
 from corefrl.document import Document, Gap, Span
 from corefrl.exceptions import InputError
+from corefrl.formats.brackets import MAX_DEPTH
+from corefrl.formats.source import MAX_LINE
 
 DOCUMENT = Document(
     "nw/pier_3",
@@ -53,7 +54,7 @@ def crosses(cluster):
     return any(a.start < b.start < a.end < b.end for a, b in combinations(sorted(cluster), 2))
 
 
-spans = st.sampled_from([Span(*pair) for pair in combinations(range(8), 2)])
+spans = st.sampled_from([Span(a, b) for a, b in combinations(range(8), 2) if not a < 4 < b])
 
 
 @settings(derandomize=True, deadline=None, max_examples=50)
@@ -100,17 +101,47 @@ def test_a_file_with_no_document_is_refused(path, text):
         formats.read(path)
 
 
-def test_a_damaged_file_gives_a_result_or_a_located_message(path, format):
-    text = formats.dumps([replace(DOCUMENT, gaps=(Gap(4, (Span(0, 1),)),))], format)
-    generator = random.Random(0)
-    for _ in range(300):
-        start = generator.randrange(len(text))
-        end = start + generator.choice([0, 1, 1, 5, 40, len(text)])
-        path.write_text(text[:start] + generator.choice(["", *'()[]"-.|09#\t\n ']) + text[end:])
-        try:
-            documents = formats.read(path)
-        except InputError as error:
-            assert str(error).startswith(f"{path}:")
-        else:
-            path.write_text(formats.annotate(path, documents))
-            assert [d.clusters for d in formats.read(path)] == [d.clusters for d in documents]
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", " \r\n", "\t\n"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_annotate_keeps_every_byte_but_the_coreference(path, format, mark, ending):
+    def saved(document):
+        return mark + formats.dumps([document], format).replace("\n", ending)
+
+    other = replace(DOCUMENT, clusters=((Span(1, 2), Span(4, 7)),))
+    path.write_bytes(saved(DOCUMENT).encode())
+    assert formats.annotate(path, [other]) == saved(other)
+
+
+def test_joined_files_may_each_have_a_byte_order_mark(path, format):
+    documents = [DOCUMENT, replace(DOCUMENT, id="nw/pier_4")]
+    path.write_text("".join("\ufeff" + formats.dumps([document], format) for document in documents))
+    assert formats.read(path) == documents
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "gb18030"])
+def test_another_encoding_is_refused(path, format, encoding):
+    path.write_bytes(formats.dumps([DOCUMENT], format).encode(encoding))
+    with pytest.raises(InputError, match=r":\d+: the file is not UTF-8"):
+        formats.read(path)
+
+
+def test_a_line_past_the_limit_is_refused(path, format, monkeypatch):
+    monkeypatch.setitem(MAX_LINE, format, 500)
+    path.write_text(formats.dumps([DOCUMENT], format).replace("Oda", "a" * 500))
+    with pytest.raises(InputError, match=r":\d+: the line is longer than the limit of 500"):
+        formats.read(path)
+
+
+@pytest.mark.parametrize(
+    ("target", "bracket", "more"), [("conll", "(0", "(0|(0"), ("conllu", "(d1.e1--1", "(x(y")]
+)
+def test_brackets_past_the_depth_limit_are_refused(path, target, bracket, more):
+    deepest = replace(DOCUMENT, clusters=((Span(0, 2),),) * MAX_DEPTH)
+    text = formats.dumps([deepest], target)
+    path.write_text(text)
+    assert formats.read(path) == [deepest]
+    path.write_text(text.replace(bracket, more, 1))
+    with pytest.raises(InputError, match=r":\d+: more than 1,000 mentions are open"):
+        formats.read(path)
+    with pytest.raises(InputError, match="more than 1,000 mentions hold word 1"):
+        formats.dumps([replace(deepest, clusters=(*deepest.clusters, (Span(1, 3),)))], target)

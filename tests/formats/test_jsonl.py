@@ -55,6 +55,36 @@ def test_word_pieces_are_joined_and_written_back_as_pieces(path):
     assert json.loads(text) == PIECES | {"clusters": [[[1, 3], [7, 7]]]}
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('"clusters" :[ [[0,0]] ] ,', '"clusters" :[[[1, 1]]] ,'),
+        (
+            '"clusters":null,"predicted_clusters":[],',
+            '"clusters":[[[1, 1]]],"predicted_clusters":[[[1, 1]]],',
+        ),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*predicted_clusters")
+def test_annotate_leaves_the_other_fields_as_typed(path, before, after):
+    line = ' {"x":{"clusters":1.50},%s"sentences":[["\\u00e9","}"]] } \n'
+    path.write_text(line % before)
+    document = replace(formats.read(path)[0], clusters=((Span(1, 2),),))
+    assert formats.annotate(path, [document]) == line % after
+
+
+def test_annotate_adds_missing_fields_at_the_end(path):
+    document = replace(read(path, {"sentences": [["a"]]}), gaps=(Gap(1),))
+    added = '"clusters": [], "zeros": [{"position": 1, "antecedents": []}]'
+    assert formats.annotate(path, [document]) == f'{{"sentences": [["a"]], {added}}}\n'
+
+
+def test_deep_nesting_is_refused(path):
+    path.write_text('{"sentences": ' + "[" * 100_000)
+    with pytest.raises(InputError, match=":1: the JSON is nested too deeply"):
+        formats.read(path)
+
+
 def test_unread_predictions_get_a_warning(path):
     with pytest.warns(UserWarning, match="predicted_clusters"):
         read(path, FIELDS | {"predicted_clusters": []})

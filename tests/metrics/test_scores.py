@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from corefrl.metrics import Score, score
+from corefrl.metrics.policy import Policy
+from corefrl.metrics.scores import score_document
 
 # The worked example of Pradhan et al. (2014), "Scoring coreference partitions of predicted mentions".
 KEY, RESPONSE = ["abc", "defg"], ["ab", "cd", "fghi"]
@@ -45,8 +47,26 @@ def test_singletons_are_dropped_from_both_sides():
     assert score([["ab", "c"]], [["ab", "d"]]).b3.f1 == approx(2 / 3)
 
 
-def test_a_repeated_mention_counts_once_where_it_first_is():
+def test_a_repeated_key_mention_counts_once_where_it_first_is():
     assert score([KEY], [["aab", "cda", "fghi"]]) == score([KEY], [RESPONSE])
+
+
+def test_copies_of_a_spurious_mention_follow_the_rule():
+    assert score_document(["ab"], ["abxx"], Policy(repeats="conll2012")).muc == Score(1, 1, 1, 3)
+    assert score_document(["ab"], ["abxx"], Policy(repeats="corefud")).muc == Score(1, 1, 1, 2)
+
+
+def test_under_corefud_a_mention_counts_in_both_clusters_and_is_found_in_the_later():
+    assert score_document(["ab", "cd"], ["ab", "bcd"], Policy(repeats="corefud")).muc == Score(1, 2, 2, 3)
+
+
+def test_a_repeat_in_a_key_cluster_cannot_lift_ceaf_above_one():
+    assert score([["aab"]], [["ab"]]).ceafm == Score(2, 2, 2, 2)
+
+
+def test_scores_under_different_policies_do_not_add():
+    with pytest.raises(ValueError, match="cannot be added"):
+        score([KEY], [KEY]) + score([KEY], [KEY], singletons="drop")
 
 
 def test_nothing_scores_zero():
@@ -105,3 +125,32 @@ def test_every_metric_equals_brute_force(key, response):
     for half, pairs in ((scores.blanc.coref, links), (scores.blanc.noncoref, non_links)):
         right = len(pairs(key) & pairs(response))
         assert half == Score(right, len(pairs(key)), right, len(pairs(response)))
+
+
+def listed_links(clusters):
+    """Coreference and non-coreference links between every two entries, repeats included."""
+    entries = [(index, mention) for index, cluster in enumerate(clusters) for mention in cluster]
+    return [
+        {frozenset((a, b)) for (i, a), (j, b) in combinations(entries, 2) if (i == j) == together}
+        for together in (True, False)
+    ]
+
+
+with_repeats = st.lists(st.lists(st.integers(0, 7), min_size=1, max_size=5), max_size=4)
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(with_repeats, with_repeats, st.sampled_from(["conll2012", "corefud"]))
+def test_blanc_with_repeats_equals_the_listed_links(key, response, repeats):
+    blanc = score_document(key, response, Policy(repeats=repeats)).blanc
+    first = {m: index for index, cluster in reversed(list(enumerate(response))) for m in cluster}
+    in_key = set().union(*key)
+    cleaned = [
+        [*(m for m in c if m not in in_key), *{m for m in c if m in in_key and first[m] == index}]
+        for index, c in enumerate(response)
+    ]
+    halves = zip(
+        (blanc.coref, blanc.noncoref), listed_links(map(set, key)), listed_links(cleaned), strict=True
+    )
+    for half, right, given_links in halves:
+        assert half == Score(len(right & given_links), len(right), len(right & given_links), len(given_links))

@@ -1,0 +1,41 @@
+"""Write corpora in every format and read them again: the clusters must be the same."""
+
+import argparse
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+from typing import get_args
+
+from corefrl import corpora, formats
+from corefrl.document import Document
+
+
+def differing(documents: list[Document], text: str, path: Path) -> int:
+    """How many of the documents the text gives other words or clusters."""
+    path.write_bytes(text.encode())
+    pairs = zip(documents, formats.read(path), strict=True)
+    return sum((a.words, set(a.clusters)) != (b.words, set(b.clusters)) for a, b in pairs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", nargs="+", help="files, folders, or names of `corefrl data list`")
+    faults = 0
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        for name in parser.parse_args().corpora:
+            corpus = corpora.CORPORA.get(name)
+            documents = (
+                [d for split in corpus.splits for d in corpus.load(split)] if corpus else formats.read(name)
+            )
+            texts = {format: formats.dumps(documents, format) for format in get_args(formats.Format)}
+            if not corpus:
+                texts["in place"] = formats.annotate(name, documents)
+            counts = {way: differing(documents, text, Path(folder, "copy")) for way, text in texts.items()}
+            print(f"{name}: {len(documents)} documents; differing: {counts}", flush=True)
+            faults += sum(counts.values())
+    sys.exit(bool(faults))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""`corefrl data check` and `corefrl data convert`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+from corefrl.cli.console import notes, results
+from corefrl.exceptions import InputError
+from corefrl.files import check_output, write_text
+
+Format = Literal["jsonl", "conll", "conllu"]
+Corpus = Annotated[Path, Argument(help="A file or folder: CoNLL-2012, CoNLL-U or jsonlines.")]
+
+_ENDINGS: dict[str, Format] = {"conllu": "conllu", "conll": "conll", "jsonl": "jsonl", "jsonlines": "jsonl"}
+
+
+def check(file: Corpus, as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False) -> None:
+    """Count what a corpus holds, and list every problem with its line. Errors give exit status 2."""
+    from corefrl.formats import checking
+
+    counts, problems = checking.check(file)
+    errors = sum(problem.severity == "error" for problem in problems)
+    if as_json:
+        listed = [problem._asdict() | {"path": str(problem.path)} for problem in problems]
+        results.print(json.dumps(counts | {"problems": listed}))
+    else:
+        lines = [f"{p.path}:{p.line}: {p.severity}: {p.message}" for p in problems]
+        counts |= {"errors": errors, "warnings": len(problems) - errors}
+        results.print("\n".join([*lines, *(f"{name:<10} {count:>9}" for name, count in counts.items())]))
+    if errors:
+        raise Exit(2)
+
+
+def convert(
+    file: Corpus,
+    output: Annotated[Path | None, Argument(help="By default, standard output.")] = None,
+    format: Annotated[Format | None, Option(help="By default, told by the end of the output's name.")] = None,
+) -> None:
+    """Write a corpus in another format, and say what that leaves out."""
+    from corefrl.formats import conversion
+
+    name = output.name.lower() if output else ""
+    format = format or next((told for ending, told in _ENDINGS.items() if name.endswith(ending)), None)
+    if not format:
+        raise InputError("Which format? Give --format, or an output that ends in .jsonl, .conll or .conllu.")
+    check_output(output, [file, *file.rglob("*")] if file.is_dir() else [file])
+    text, losses = conversion.convert(file, format)
+    if output:
+        write_text(output, text)
+    else:
+        sys.stdout.buffer.write(text.encode())
+    for what, count in losses.items():
+        notes.print(f"warning: the {format} output leaves out {what}: {count:,}.")

@@ -1,0 +1,30 @@
+"""The choices behind a score."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
+from typing import Literal
+
+Match = Literal["exact", "partial", "head"]
+Singletons = Literal["keep", "drop"]
+Zeros = Literal["dependent", "linear"]
+Repeats = Literal["conll2012", "corefud"]
+
+
+@dataclass(frozen=True)
+class Policy:
+    match: Match = "exact"
+    singletons: Singletons = "keep"
+    zeros: Zeros | None = None  # None where the data has no zeros to match
+    repeats: Repeats = "conll2012"  # whose rule holds for a mention that is listed more than once
+
+    @cached_property
+    def signature(self) -> str:
+        parts = {
+            "corefrl": version("corefrl"),
+            "repeats": self.repeats,
+            "zeros": self.zeros,
+            "match": self.match,
+            "singletons": self.singletons,
+        }
+        return "|".join(f"{name}:{value}" for name, value in parts.items() if value)
