@@ -11,8 +11,8 @@ from corefrl.checkpoint import Model
 from corefrl.dataset import Dataset, Source
 from corefrl.document import Document, Span
 from corefrl.encoders.cache import VectorCache
-from corefrl.tasks.coref.ranker import rank
-from corefrl.tasks.task import Task
+from corefrl.tasks.coref import links
+from corefrl.tasks.coref.task import CorefTask
 from corefrl.tasks.zp.task import ZeroTask
 
 
@@ -23,12 +23,12 @@ def string_match(document: Document, spans: Iterable[Span]) -> list[list[Span]]:
     return list(clusters.values())
 
 
-def coref(task: Task, dataset: Dataset, cache: VectorCache) -> dict[str, float]:
+def coref(task: CorefTask, dataset: Dataset, cache: VectorCache) -> dict[str, float]:
     responses = defaultdict(list)
     for document in dataset.documents:
         batch = dataset.batch([document], cache)
-        ranking = rank(task.core, batch)
-        (clusters,) = ranking.clusters()
+        ranking = task.decide(batch)
+        clusters = links.clusters(next(ranking.links()), dataset.setting)
         detected = batch.local(ranking.mentions.spans, ranking.mentions.document)
         responses["model"].append([list(cluster) for cluster in clusters])
         responses["string match, on the detected spans"].append(string_match(document, detected))
@@ -68,6 +68,7 @@ def main() -> None:
     name = model.task_for(source.documents, None)
     task, dataset, cache = model.tasks[name], source.dataset(name, None, False), VectorCache(model.encoder)
     dataset.encode(cache)
+    assert isinstance(task, ZeroTask | CorefTask)
     scores = zp(task, dataset, cache) if isinstance(task, ZeroTask) else coref(task, dataset, cache)
     for system, score in scores.items():
         print(f"{100 * score:5.1f}  {system}")

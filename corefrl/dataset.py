@@ -1,17 +1,20 @@
 """Labelled documents, from a named corpus or from files, and their batches."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from corefrl import corpora, formats, progress
-from corefrl.document import Document
+from corefrl.document import Document, batches
 from corefrl.encoders.cache import VectorCache
 from corefrl.exceptions import InputError
-from corefrl.model.batch import Batch, Setting
+from corefrl.excerpts import excerpt, parts
+from corefrl.model.batch import BATCH_WORDS, Batch, Setting
 from corefrl.tasks import TASKS
+
+MAX_WORDS = 15_000  # evaluation compares all pairs of a document's mentions
 
 
 @dataclass(frozen=True)
@@ -43,9 +46,21 @@ class Source:
             else "drop"
         )
 
+    def cut(self, words: int) -> "Source":
+        """With each longer document as several."""
+        return replace(
+            self, documents=[excerpt(each, part) for each in self.documents for part in parts(each, words)]
+        )
+
     def dataset(
         self, task: str, singletons: Literal["keep", "drop"] | None, gold_mentions: bool
     ) -> "Dataset":
+        for document in self.documents:
+            if len(document.words) > MAX_WORDS:
+                raise InputError(
+                    f"{self.name}: {document.id} has {len(document.words):,} words, and evaluation takes "
+                    f"at most {MAX_WORDS:,} a document. Split it, or use `corefrl predict`, then `score`."
+                )
         setting = Setting(
             self.corpus.name if self.corpus else "", singletons or self.singletons, gold_mentions
         )
@@ -78,3 +93,6 @@ class Dataset:
 
     def batch(self, documents: Sequence[Document], cache: VectorCache) -> Batch:
         return Batch(documents, cache.read(documents), self.setting, cache.encoder.device)
+
+    def batches(self, cache: VectorCache) -> Iterator[Batch]:
+        return (self.batch(documents, cache) for documents in batches(self.documents, BATCH_WORDS))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from corefrl import language
@@ -53,6 +53,11 @@ class Document:
     @cached_property
     def words(self) -> tuple[str, ...]:
         return tuple(chain.from_iterable(self.sentences))
+
+    @cached_property
+    def boundaries(self) -> tuple[int, ...]:
+        """Where each sentence starts, and where the last one ends."""
+        return (0, *accumulate(map(len, self.sentences)))
 
     @property
     def mentions(self) -> tuple[Span, ...]:

@@ -1,7 +1,7 @@
 """What can be told of an English or Chinese mention from its words alone, with no parser."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum, auto
 from typing import Literal
 
@@ -51,6 +51,7 @@ POSSESSIVE = re.compile(r"['’]s?")
 AFTER_HEAD = re.compile(
     r"[,(:;—–]|of|in|on|at|to|for|from|with|by|about|who|whom|whose|which|that|where|when"
 )
+LONGEST_QUOTATION = 250  # words, after which a quotation mark is taken to have been left open
 
 
 def detect(words: Iterable[str]) -> Literal["en", "zh"]:
@@ -61,6 +62,18 @@ def detect(words: Iterable[str]) -> Literal["en", "zh"]:
 
 def join(words: Sequence[str]) -> str:
     return re.sub(f" (?=[{HAN}])|(?<=[{HAN}]) ", "", " ".join(words))
+
+
+def quotations(words: Iterable[str]) -> Iterator[int]:
+    """For each word, the number of the quotation that it is in, from 1; or 0."""
+    number = left = 0
+    for word in words:
+        if word in ("“", "``", "「") or (word == '"' and not left):
+            number, left = number + 1, LONGEST_QUOTATION
+        elif word in ("”", "''", "」", '"'):
+            left = 0
+        yield number if left else 0
+        left = max(left - 1, 0)
 
 
 def terms(words: Sequence[str]) -> list[str]:

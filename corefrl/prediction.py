@@ -10,9 +10,7 @@ from corefrl import formats, progress
 from corefrl.checkpoint import Model
 from corefrl.document import Document, batches
 from corefrl.exceptions import InputError
-from corefrl.model.batch import Batch, Setting
-
-BATCH_WORDS = 800
+from corefrl.model.batch import BATCH_WORDS, Batch, Setting
 
 
 def predict_files(

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
@@ -61,6 +61,9 @@ class Task(nn.Module, ABC):
     @abstractmethod
     def teach(self, batch: Batch, sample: bool) -> Lesson:
         """Act, greedily or by sampling, and judge every option of every step."""
+
+    def calibrate(self, batches: Iterable[Batch]) -> None:
+        """Set what is set on dev data and not learned, if the task has any such thing."""
 
     @abstractmethod
     def assess(self, batch: Batch) -> Assessment:

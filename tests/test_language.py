@@ -39,3 +39,8 @@ def test_words_are_joined_with_spaces_except_in_chinese():
 def test_the_language_is_that_of_most_words():
     assert language.detect(["他", "用", "iPad", "。"]) == "zh"
     assert language.detect(["She", "wrote", "好", "."]) == "en"
+
+
+def test_quotations_are_numbered():
+    words = ['"', "Go", '"', "he", "said", "“", "No", "”", "."]
+    assert list(language.quotations(words)) == [1, 1, 0, 0, 0, 2, 2, 0, 0]

@@ -8,11 +8,9 @@ import torch
 
 from corefrl import progress
 from corefrl.dataset import Dataset
-from corefrl.document import batches
 from corefrl.encoders.cache import VectorCache
 from corefrl.tasks.task import Assessment, Mistake, Task
 
-BATCH_WORDS = 800
 ERRORS = ("FN", "FA", "WL")
 
 
@@ -32,12 +30,12 @@ def evaluate(task: Task, dataset: Dataset, cache: VectorCache) -> Evaluation:
     task.eval()
     total = Assessment([], [], Counter())
     with progress.bar("evaluating", len(dataset.documents)) as advance:
-        for documents in batches(dataset.documents, BATCH_WORDS):
-            responses, mistakes, tallies = task.assess(dataset.batch(documents, cache))
+        for batch in dataset.batches(cache):
+            responses, mistakes, tallies = task.assess(batch)
             total.responses.extend(responses)
             total.mistakes.extend(mistakes)
             total.tallies.update(tallies)
-            advance(len(documents))
+            advance(len(responses))
     scores = task.score(dataset.documents, total, dataset.setting)
     scores["candidate_recall"] = total.tallies["on_offer"] / total.tallies["anaphors"]
     return Evaluation(scores, total.mistakes, total.tallies)

@@ -31,7 +31,7 @@ class Window(NamedTuple):
 
 def split(document: Document, tokenizer: PreTrainedTokenizerBase) -> Pieces:
     """Every word gets a piece or more. A separator closes each sentence that no punctuation closes."""
-    words = document.words
+    words = [word[: 20 * MAX_WORD_PIECES] for word in document.words]
     spaced = [
         word if NO_SPACE_BEFORE.fullmatch(word) or NO_SPACE_AFTER.fullmatch(previous) else f" {word}"
         for previous, word in zip(("", *words), words, strict=False)

@@ -14,7 +14,7 @@ class Architecture:
     width: Annotated[int, Field(gt=0, multiple_of=2)] = 256  # of a piece's state and a mention's vector
     hidden: tuple[PositiveInt, PositiveInt] = (160, 64)  # layers of the pair and anaphoricity nets
     max_span: PositiveInt = 36  # pieces in the longest mention that can be detected
-    spans_per_piece: PositiveFloat = 0.3  # how many the detector keeps
+    spans_per_piece: PositiveFloat = 0.35  # how many the detector keeps
     candidates: PositiveInt = 24  # antecedents on offer to each anaphor
     dropout: Rate = 0.3
     encoder_dropout: Rate = 0.3  # of the encoder's dimensions, drawn once a batch

@@ -13,12 +13,14 @@ from corefrl import language
 from corefrl.document import Document, Span
 from corefrl.encoders.transformer import Encoding
 
+BATCH_WORDS = 800  # outside training
+
 
 @dataclass(frozen=True)
 class Setting:
     """How a set of documents is to be treated."""
 
-    corpus: str = ""  # whose annotation style to follow; by default the first that was trained on
+    corpus: str = ""  # whose annotation style to follow, of those that were trained on
     singletons: Literal["keep", "drop"] = "drop"
     gold_mentions: bool = False
 
@@ -46,6 +48,7 @@ class Batch:
         )  # [n_words + 1] first piece
         self.document = torch.repeat_interleave(self.tensor(self.starts).diff())  # [n_words]
         self.sentence = torch.repeat_interleave(self.tensor(map(len, self.sentences)))  # [n_words]
+        self.quotation = self.tensor(n for each in documents for n in language.quotations(each.words))
         self.speaker = self.tensor(  # [n_sentences], 0 if unknown
             fingerprint("".join(language.terms([speaker])))
             for document in documents

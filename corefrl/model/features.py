@@ -6,8 +6,8 @@ from torch import Tensor
 from corefrl.language import Kind
 from corefrl.model.mentions import N_BUCKETS, Mentions, buckets
 
-N_FEATURES = 3 * N_BUCKETS + 12  # and one for each layer of the encoder
-N_AGREEMENTS = 3 * len(Kind) ** 2
+N_FEATURES = 3 * N_BUCKETS + 14  # and one for each layer of the encoder
+N_AGREEMENTS = 9 * len(Kind) ** 2
 
 
 def pair_features(anaphors: Mentions, mentions: Mentions, candidates: Tensor, between: Tensor) -> Tensor:
@@ -31,6 +31,8 @@ def pair_features(anaphors: Mentions, mentions: Mentions, candidates: Tensor, be
         candidate_start == start,
         candidate_end == end,
         candidate_end > start,
+        (speaker == candidate_speaker) & (speaker > 0),
+        (m.quotation[:, None] == c.quotation[candidates]) & (m.quotation[:, None] > 0),
         _names(c.text[candidates], candidate_terms, speaker),
         _names(m.text[:, None], terms, candidate_speaker),
     ]
@@ -41,17 +43,26 @@ def pair_features(anaphors: Mentions, mentions: Mentions, candidates: Tensor, be
             buckets(between),
             buckets(start - candidate_end),
             torch.stack([fact.float() for fact in facts], dim=2),
-            similarity.take_along_dim(candidates[..., None], dim=1) * 2,
+            similarity.take_along_dim(candidates[..., None], dim=1),
         ],
         dim=2,
     )
 
 
 def agreement(anaphors: Mentions, mentions: Mentions, candidates: Tensor) -> Tensor:
-    """[n_anaphors, n_candidates] a code for the two kinds, and for unknown, same or other speaker."""
-    speaker, candidate_speaker = anaphors.speaker[:, None], mentions.speaker[candidates]
-    speakers = ((speaker > 0) & (candidate_speaker > 0)) * (1 + (speaker != candidate_speaker))
-    return (speakers * len(Kind) + anaphors.kind[:, None]) * len(Kind) + mentions.kind[candidates]
+    """[n_anaphors, n_candidates] a code for the two kinds and for who says each."""
+    speaker, other_speaker = anaphors.speaker[:, None], mentions.speaker[candidates]
+    quotation, other_quotation = anaphors.quotation[:, None], mentions.quotation[candidates]
+    unquoted = ((speaker > 0) & (other_speaker > 0)) * (
+        1 + (speaker != other_speaker)
+    )  # unknown, same, other
+    one_quoted = 3 + (quotation > 0)
+    both_quoted = 5 + (quotation - other_quotation).clamp(
+        0, 3
+    )  # in a dialogue, every other one is the same voice
+    n_quoted = (quotation > 0).long() + (other_quotation > 0)
+    voices = torch.where(n_quoted == 0, unquoted, torch.where(n_quoted == 1, one_quoted, both_quoted))
+    return (voices * len(Kind) + anaphors.kind[:, None]) * len(Kind) + mentions.kind[candidates]
 
 
 def _names(text: Tensor, terms: Tensor, speaker: Tensor) -> Tensor:

@@ -23,6 +23,7 @@ class Text(NamedTuple):
     vectors: Tensor  # [n_pieces, n_layers, encoder width] standardised
     states: Tensor  # [n_pieces, width]
     style: Tensor  # [n_documents, width] the embeddings of corpus and genre
+    hears_speakers: Tensor  # [n_documents] False where training hides them
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Mentions:
     document: Tensor
     sentence: Tensor
     speaker: Tensor
+    quotation: Tensor
     kind: Tensor
     text: Tensor
     head: Tensor
@@ -52,7 +54,7 @@ class MentionEmbedder(nn.Module):
         width = architecture.width
         self.max_span = architecture.max_span
         self.attention = nn.Linear(width, 1)
-        self.join = nn.Linear(3 * width + N_BUCKETS + len(language.Kind) + 2, width)
+        self.join = nn.Linear(3 * width + N_BUCKETS + len(language.Kind) + 3, width)
         self.dropout = nn.Dropout(architecture.dropout)
 
     def forward(self, text: Text, spans: Tensor, document: Tensor, logits: Tensor) -> Mentions:
@@ -78,6 +80,7 @@ class MentionEmbedder(nn.Module):
             pooled,
             buckets(length),
             functional.one_hot(kind, len(language.Kind)),
+            batch.quotation[word, None] > 0,
             logits.detach(),
         ]
         vectors = self.dropout(self.join(torch.cat(parts, dim=1))) + text.style[document]
@@ -86,7 +89,8 @@ class MentionEmbedder(nn.Module):
             spans,
             document,
             sentence,
-            batch.speaker[sentence],
+            batch.speaker[sentence] * text.hears_speakers[document],
+            batch.quotation[word],
             kind,
             string,
             head,

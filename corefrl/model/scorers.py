@@ -8,6 +8,8 @@ from corefrl.model.architecture import Architecture
 from corefrl.model.mentions import Mentions
 from corefrl.model.shortlist import Shortlist
 
+SCALE = 4  # lets the few hand-made features keep pace with the many dimensions of the vectors
+
 
 class PairScorer(nn.Module):
     """A feed-forward net on [anaphor, candidate, their product, features].
@@ -32,8 +34,8 @@ class PairScorer(nn.Module):
             self.anaphor(anaphors.vectors)[:, None]
             + rows(self.candidate(mentions.vectors), candidates)
             + self.product(anaphors.vectors[:, None] * rows(mentions.vectors, candidates))
-            + self.features(3 * features.pair_features(anaphors, mentions, candidates, shortlist.between))
-            + rows(3 * self.agreement, features.agreement(anaphors, mentions, candidates))
+            + self.features(SCALE * features.pair_features(anaphors, mentions, candidates, shortlist.between))
+            + rows(SCALE * self.agreement, features.agreement(anaphors, mentions, candidates))
         )
 
     def forward(self, first_layer: Tensor) -> Tensor:

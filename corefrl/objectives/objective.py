@@ -13,7 +13,7 @@ from corefrl.objectives.rollout import Rollout
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class LossSettings:
-    margin: PositiveFloat = 1.0
+    margin: PositiveFloat = 4.0  # the papers' 1 is too small for scores that likelihood has spread out
     false_new: NonNegativeFloat = 0.8  # the heuristic's three costs
     false_anaphor: NonNegativeFloat = 0.4
     wrong_link: NonNegativeFloat = 1.0

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt, with_config
 
+from corefrl.dataset import MAX_WORDS
 from corefrl.exceptions import InputError
 from corefrl.model.architecture import Architecture
 from corefrl.objectives import OBJECTIVES
@@ -33,12 +34,13 @@ class Config:
     init: str | None = None  # a model to start from, in place of pretraining
     architecture: Architecture = field(default_factory=Architecture)
 
-    pretrain_epochs: Annotated[int, Field(ge=0)] = 16
+    pretrain_epochs: Annotated[int, Field(ge=0)] = 12
     pretrain_learning_rate: PositiveFloat = 1e-3
     epochs: PositiveInt = 2
-    learning_rate: PositiveFloat = 1e-4
+    learning_rate: PositiveFloat = 5e-5
     loss: LossSettings = field(default_factory=LossSettings)
     weight_decay: NonNegativeFloat = 0.1
+    document_words: Annotated[int, Field(gt=0, le=MAX_WORDS)] = 3000  # longer training documents are cut
     batch_words: PositiveInt = 400  # a step takes whole documents until it has this many words
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     device: str | None = None  # by default the best there is

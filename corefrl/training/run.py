@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from corefrl import files, language
-from corefrl.analysis.evaluation import evaluate
+from corefrl.analysis.evaluation import Evaluation, evaluate
 from corefrl.checkpoint import FORMAT, Model, choose_device
 from corefrl.dataset import Source
 from corefrl.document import batches
@@ -36,11 +36,13 @@ class Run:
         if not (config.data or config.train or config.dev):
             lang = config.lang or (start.lang if start else "zh" if config.task == "zp" else "en")
             config = replace(config, data=(f"sample-{lang}",))
-        self.sources, dev = _read(config)
-        self.train = [
-            each.dataset(config.task, config.singletons, config.gold_mentions) for each in self.sources
-        ]
-        self.dev = dev.dataset(config.task, self.train[0].setting.singletons, config.gold_mentions)
+        self.sources, self.train, self.devs = [], [], []
+        for train, dev in _read(config):
+            how = (config.task, config.singletons or train.singletons, config.gold_mentions)
+            self.sources.append(train)
+            self.train.append(train.cut(config.document_words).dataset(*how))
+            self.devs.append(dev.dataset(*how))
+        self.dev = self.devs[0]
 
         lang = config.lang or language.detect(word for each in self.train[0].documents for word in each.words)
         encoder = EncoderSettings(config.encoder or DEFAULTS[lang], layers=config.layers)
@@ -54,6 +56,7 @@ class Run:
         self.config = replace(
             config,
             lang=lang,
+            singletons=config.singletons if config.data else self.dev.setting.singletons,
             gold_gaps=config.task == "zp",
             train=config.train and str(Path(config.train).resolve()),
             dev=config.dev and str(Path(config.dev).resolve()),
@@ -63,7 +66,7 @@ class Run:
         """Train, and yield each epoch's line of the log once its models are on disk."""
         config = self.config
         self._begin()
-        for dataset in (*self.train, self.dev):
+        for dataset in self.train + self.devs:
             dataset.encode(self.cache)
         if config.task not in self.model.tasks:
             self.model.tasks[config.task] = self._new_task()
@@ -77,7 +80,7 @@ class Run:
         for stage in (pretraining, optimising):
             started = time.monotonic()
             for epoch, means in enumerate(run_stage(task, stage, self.train, self.cache, config), start=1):
-                evaluation = evaluate(task, self.dev, self.cache)
+                evaluation = self._validate(task)
                 score = task.headline(evaluation.scores)
                 self.model.save(self.folder / "last")
                 if stage is pretraining:
@@ -98,6 +101,13 @@ class Run:
                 files.write_text(self.folder / "log.jsonl", log)
                 yield line
 
+    @torch.no_grad()
+    def _validate(self, task: Task) -> Evaluation:
+        task.eval()
+        for dev in reversed(self.devs):  # where two share a style, the first has the last word
+            task.calibrate(dev.batches(self.cache))
+        return evaluate(task, self.dev, self.cache)
+
     def _begin(self) -> None:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -111,7 +121,7 @@ class Run:
             "settings": asdict(self.config),
             "encoder": asdict(self.model.encoder.settings),
             "versions": {name: version(name) for name in ("corefrl", "torch", "transformers", "numpy")},
-            "checksums": {dataset.name: dataset.checksum for dataset in (*self.train, self.dev)},
+            "checksums": {dataset.name: dataset.checksum for dataset in self.train + self.devs},
         }
         self._write("config.json", record)
 
@@ -131,11 +141,12 @@ class Run:
         return task.to(self.model.device)
 
 
-def _read(config: Config) -> tuple[list[Source], Source]:
+def _read(config: Config) -> list[tuple[Source, Source]]:
+    """Pairs of training and dev data."""
     if config.data and not (config.train or config.dev):
-        return [Source.named(name, "train") for name in config.data], Source.named(config.data[0], "dev")
+        return [(Source.named(name, "train"), Source.named(name, "dev")) for name in config.data]
     if config.train and config.dev and not config.data:
-        return [Source.files([config.train])], Source.files([config.dev])
+        return [(Source.files([config.train]), Source.files([config.dev]))]
     raise InputError("Name corpora with --data, or give files of your own with both --train and --dev.")
 
 

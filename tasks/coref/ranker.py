@@ -1,18 +1,20 @@
 """Each mention takes its best-scoring candidate, or NA. Clusters are the connected components."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
 
-from corefrl.document import Span
 from corefrl.model.batch import Batch
 from corefrl.model.core import Core
 from corefrl.model.detector import Detection
 from corefrl.model.mentions import Mentions
 from corefrl.model.shortlist import Shortlist
 from corefrl.objectives.rollout import choose
+from corefrl.tasks.coref.links import Link
+
+IDENTITY = torch.tensor([[1.0, 0.0], [1.0, 0.0]])  # the scaling that leaves scores as they are
 
 
 @dataclass(frozen=True)
@@ -37,31 +39,50 @@ class Ranking:
         ]
 
     @property
+    def roots(self) -> Tensor:
+        """[n_mentions] the first mention of each one's cluster."""
+        roots: list[int] = []
+        for i, antecedent in enumerate(self.antecedents.tolist()):
+            roots.append(roots[antecedent] if antecedent >= 0 else i)
+        return self.batch.tensor(roots)
+
+    @property
+    def confidence(self) -> Tensor:
+        """[n_mentions] the log-odds of the options that lead to the same cluster as the one taken."""
+        roots = self.roots
+        same = torch.cat(
+            [self.actions[:, None] == 0, roots[self.shortlist.candidates] == roots[:, None]], dim=1
+        )
+        return (self.scores.softmax(1) * same).sum(1).clamp(max=1).logit(eps=1e-6)
+
+    @property
+    def is_mention(self) -> Tensor:
+        """[n_mentions] whether the detector takes the span for a mention, not just for a possible one."""
+        return (self.detection.logits[self.detection.kept, 0] > 0) | self.batch.setting.gold_mentions
+
+    @property
     def counts_alone(self) -> Tensor:
         """[n_mentions] whether a mention that nothing links is still put out, as a singleton."""
-        setting, detection = self.batch.setting, self.detection
-        is_mention = (detection.logits[detection.kept, 0] > 0) | setting.gold_mentions
-        return is_mention & (setting.singletons == "keep")
+        return self.is_mention & (self.batch.setting.singletons == "keep")
 
     def episodes(self) -> Iterator[slice]:
         """Each document's mentions."""
         ends = self.mentions.document.bincount(minlength=len(self.batch.documents)).cumsum(0).tolist()
         return map(slice, [0, *ends], ends)
 
-    def clusters(self) -> Iterator[tuple[tuple[Span, ...], ...]]:
-        """Each document's clusters."""
+    def biased(self, bias: float) -> "Ranking":
+        """The greedy ranking once `bias` is added to every score of NA."""
+        scores = torch.cat([self.scores[:, :1] + bias, self.scores[:, 1:]], dim=1)
+        return replace(self, scores=scores, actions=choose(scores, sample=False))
+
+    def links(self, scaling: Tensor = IDENTITY) -> Iterator[list[Link]]:
+        """Each document's decisions. `scaling` has a slope and an intercept for NA, and for links."""
         spans = self.batch.local(self.mentions.spans, self.mentions.document)
-        antecedents, counts_alone = self.antecedents.tolist(), self.counts_alone.tolist()
-        for episode in self.episodes():
-            cluster_of: dict[int, list[Span]] = {}
-            for i in range(episode.start, episode.stop):
-                cluster_of[i] = cluster_of.get(antecedents[i], [])
-                cluster_of[i].append(spans[i])
-            yield tuple(
-                tuple(cluster)
-                for i, cluster in cluster_of.items()
-                if antecedents[i] < 0 and (len(cluster) > 1 or counts_alone[i])
-            )
+        antecedents = [spans[i] if i >= 0 else None for i in self.antecedents.tolist()]
+        slope, intercept = scaling.to(self.scores)[self.actions.clamp(max=1)].unbind(1)
+        scores = (slope * self.confidence + intercept).sigmoid().tolist()
+        links = list(map(Link, spans, antecedents, scores, self.is_mention.tolist()))
+        return (links[episode] for episode in self.episodes())
 
 
 def rank(core: Core, batch: Batch, sample: bool = False) -> Ranking:

@@ -1,21 +1,35 @@
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
+
+import torch
+from torch import Tensor
 
 from corefrl import metrics
 from corefrl.document import Document
 from corefrl.exceptions import InputError
 from corefrl.language import Kind
 from corefrl.model.batch import Batch, Setting
+from corefrl.model.core import Blueprint
 from corefrl.objectives.rollout import Error
+from corefrl.tasks.coref.calibration import fit_bias, fit_scores
 from corefrl.tasks.coref.judge import judge
-from corefrl.tasks.coref.ranker import Ranking, rank
+from corefrl.tasks.coref.links import clusters
+from corefrl.tasks.coref.ranker import IDENTITY, Ranking, rank
 from corefrl.tasks.task import Assessment, Lesson, Mistake, Task
 
 
 class CorefTask(Task):
     defaults: ClassVar[dict[str, Any]] = {}
+
+    bias: Tensor  # [n_corpora]
+    scaling: Tensor  # [n_corpora, 2, 2]
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint)
+        self.register_buffer("bias", torch.zeros(len(blueprint.corpora)))
+        self.register_buffer("scaling", IDENTITY.repeat(len(blueprint.corpora), 1, 1))
 
     @staticmethod
     def keys(documents: Sequence[Document], setting: Setting) -> list[Document]:
@@ -24,7 +38,16 @@ class CorefTask(Task):
         return [document for document in documents if document.words]
 
     def predict(self, batch: Batch) -> list[Document]:
-        return _responses(rank(self.core, batch))
+        return _responses(self.decide(batch))
+
+    def decide(self, batch: Batch) -> Ranking:
+        return rank(self.core, batch).biased(float(self.bias[self.core.corpus_index(batch.setting)]))
+
+    def calibrate(self, batches: Iterable[Batch]) -> None:
+        rankings = [rank(self.core, batch) for batch in batches]
+        corpus = self.core.corpus_index(rankings[0].batch.setting)
+        self.bias[corpus] = bias = fit_bias(rankings)
+        self.scaling[corpus] = fit_scores([ranking.biased(bias) for ranking in rankings])
 
     def teach(self, batch: Batch, sample: bool) -> Lesson:
         ranking = rank(self.core, batch, sample)
@@ -43,7 +66,7 @@ class CorefTask(Task):
         )
 
     def assess(self, batch: Batch) -> Assessment:
-        ranking = rank(self.core, batch)
+        ranking = self.decide(batch)
         rollout, coreferent = judge(ranking)
         mentions, antecedents, anaphoric = ranking.mentions, ranking.antecedents.tolist(), coreferent.any(1)
         # In training, NA is right when no right antecedent is on offer. In a report it is still an error.
@@ -89,7 +112,5 @@ class CorefTask(Task):
 
 
 def _responses(ranking: Ranking) -> list[Document]:
-    documents = ranking.batch.documents
-    return [
-        replace(each, clusters=clusters) for each, clusters in zip(documents, ranking.clusters(), strict=True)
-    ]
+    pairs = zip(ranking.batch.documents, ranking.links(), strict=True)
+    return [replace(document, clusters=clusters(links, ranking.batch.setting)) for document, links in pairs]

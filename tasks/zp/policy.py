@@ -15,6 +15,8 @@ from corefrl.model.scorers import rows
 from corefrl.model.shortlist import Shortlist
 from corefrl.objectives.rollout import choose
 
+REACH = 150  # how many pieces before its gap a candidate may end
+
 
 @dataclass(frozen=True)
 class Decisions:
@@ -61,7 +63,8 @@ class Policy(nn.Module):
         document, position = batch.tensor(gaps).view(-1, 2).unbind(1)
         no_logits = text.states.new_zeros(len(position), 2)
         zeros = self.embedder(text, position[:, None].expand(-1, 2), document, no_logits)
-        shortlist = core.shortlister(zeros, mentions, earlier=mentions.spans[:, 1] <= position[:, None])
+        distance = batch.offsets[position, None] - batch.offsets[mentions.spans[:, 1]]
+        shortlist = core.shortlister(zeros, mentions, earlier=(distance >= 0) & (distance <= REACH))
         return Decisions(
             batch, detection, zeros, mentions, shortlist, *self.roll(core, zeros, mentions, shortlist, sample)
         )

@@ -16,8 +16,8 @@ from corefrl.tasks.zp.policy import Decisions, Policy
 
 class ZeroTask(Task):
     defaults: ClassVar[dict[str, Any]] = {
-        "pretrain_epochs": 8,
-        "batch_words": 600,
+        "pretrain_epochs": 6,
+        "document_words": 400,
         "architecture": {"candidates": 12, "spans_per_piece": 0.4},
     }
 

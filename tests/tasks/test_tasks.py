@@ -65,6 +65,7 @@ def test_a_document_gets_the_same_answer_alone_and_in_a_batch(name, tasks, batch
 @pytest.mark.parametrize("singletons", ["keep", "drop"])
 def test_the_coref_reward_is_the_b3_of_the_predicted_clusters(singletons, tasks, batch):
     documents = batch(dev("coref"), singletons=singletons)
+    tasks["coref"].bias.zero_()  # training goes without it
     pairs = zip(dev("coref"), tasks["coref"].predict(documents), strict=True)
     expected = [
         metrics.score([key.clusters], [each.clusters], singletons=singletons).b3.f1 for key, each in pairs

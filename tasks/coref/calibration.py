@@ -1,0 +1,60 @@
+"""What is set on dev data after each epoch: how readily to link, and what a link's score means.
+
+A hinge loss balances the total cost of the false news against that of the false anaphors. Many false news
+cannot be mended and each costs more, so the loss lowers NA until false anaphors outnumber them several
+times, far past the best F1. One bias on NA takes that shift out, whatever the objective.
+"""
+
+from collections.abc import Sequence
+
+import torch
+from scipy.optimize import minimize
+from torch import Tensor
+from torch.nn import functional
+
+from corefrl import metrics
+from corefrl.tasks.coref.judge import judge
+from corefrl.tasks.coref.links import clusters
+from corefrl.tasks.coref.ranker import IDENTITY, Ranking
+
+BIASES = sorted((step / 2 for step in range(-3, 7)), key=abs)  # of equally good ones, the smallest is taken
+
+
+def fit_bias(rankings: Sequence[Ranking]) -> float:
+    """The bias with the best CoNLL F1."""
+    setting = rankings[0].batch.setting
+    keys = [document.clusters for ranking in rankings for document in ranking.batch.documents]
+
+    def conll(bias: float) -> float:
+        responses = [
+            clusters(links, setting) for ranking in rankings for links in ranking.biased(bias).links()
+        ]
+        return metrics.score(keys, responses, singletons=setting.singletons).conll
+
+    return max(BIASES, key=conll)
+
+
+def fit_scores(rankings: Sequence[Ranking]) -> Tensor:
+    """[2, 2] a slope and an intercept (Platt scaling) for the first mentions of clusters, and for links."""
+    logits, linked, right = (torch.cat(each).cpu() for each in zip(*map(_outcomes, rankings), strict=True))
+    return torch.stack([_platt(logits[linked == kind], right[linked == kind]) for kind in (False, True)])
+
+
+def _outcomes(ranking: Ranking) -> tuple[Tensor, Tensor, Tensor]:
+    """For each mention that is put out: its decision's logit, whether it is a link, and if it is right."""
+    rollout, coreferent = judge(ranking)
+    linked, roots = ranking.actions > 0, ranking.roots
+    right = torch.where(linked, rollout.taken(rollout.right), ~coreferent.any(1))
+    put_out = (roots.bincount()[roots] > 1) | ranking.counts_alone
+    return ranking.confidence[put_out], linked[put_out], right[put_out]
+
+
+def _platt(logits: Tensor, right: Tensor) -> Tensor:
+    def loss(parameters: Sequence[float]) -> float:
+        slope, intercept = parameters
+        fit = functional.binary_cross_entropy_with_logits(
+            slope * logits.double() + intercept, right.double(), reduction="sum"
+        )
+        return fit.item() + (slope - 1) ** 2 + intercept**2  # with little data, stay near the raw scores
+
+    return torch.tensor(minimize(loss, IDENTITY[0].tolist()).x, dtype=torch.float32)

@@ -1,0 +1,38 @@
+"""A document's decisions, and the clusters that they make."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from corefrl.document import Span
+from corefrl.model.batch import Setting
+
+
+class Link(NamedTuple):
+    mention: Span
+    antecedent: Span | None
+    score: float  # the probability that this decision is right
+    is_mention: bool  # by the detector's own judgement, whether or not anything links it
+
+
+def group(links: Iterable[Link], singletons: bool) -> list[list[Link]]:
+    """The connected components of links that come in text order."""
+    components: list[list[Link]] = []
+    component_of: dict[Span, list[Link]] = {}
+    for link in links:
+        if link.antecedent is None:
+            components.append([])
+        component_of[link.mention] = (
+            components[-1] if link.antecedent is None else component_of[link.antecedent]
+        )
+        component_of[link.mention].append(link)
+    return [
+        component
+        for component in components
+        if len(component) > 1 or (singletons and component[0].is_mention)
+    ]
+
+
+def clusters(links: Iterable[Link], setting: Setting) -> tuple[tuple[Span, ...], ...]:
+    return tuple(
+        tuple(link.mention for link in component) for component in group(links, setting.singletons == "keep")
+    )
