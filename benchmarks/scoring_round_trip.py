@@ -4,18 +4,28 @@ import argparse
 import sys
 import tempfile
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 from corefrl import corpora, formats
 from corefrl.document import Document
+from corefrl.formats.records import entities
+
+
+def content(document: Document, with_zeros: bool) -> object:
+    """Words and clusters. With zeros, a cluster has its gaps and their antecedents, as in scoring."""
+    found = entities(document if with_zeros else replace(document, gaps=()))
+    clusters = ((sorted(spans), sorted(document.gaps[gap].position for gap in gaps)) for spans, gaps in found)
+    return document.words, sorted(clusters)
 
 
 def differing(documents: list[Document], text: str, path: Path) -> int:
-    """How many of the documents the text gives other words or clusters."""
+    """How many of the documents the text changes."""
     path.write_bytes(text.encode())
+    with_zeros = formats.format_of(path) != "conll"
     pairs = zip(documents, formats.read(path), strict=True)
-    return sum((a.words, set(a.clusters)) != (b.words, set(b.clusters)) for a, b in pairs)
+    return sum(content(a, with_zeros) != content(b, with_zeros) for a, b in pairs)
 
 
 def main() -> None:

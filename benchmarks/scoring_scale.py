@@ -16,12 +16,13 @@ from corefrl.document import Document, Span
 
 SIZES = (10_000, 100_000)
 Labels = Callable[[int, int, random.Random], tuple[int, int]]
-# The key's and the response's cluster for mention i of n. The last four make one giant component.
+# The key's and the response's cluster for mention i of n. Most of them make one giant component.
 SHAPES: dict[str, Labels] = {
     "local errors": lambda i, n, r: (i // 5, i // 5 + (r.random() < 0.2)),
     "one chain": lambda i, n, r: (i // 2, (i + 1) // 2),
     "one cluster": lambda i, n, r: (i // 5, 0),
     "far errors": lambda i, n, r: (i // 5, r.randrange(n // 5) if r.random() < 0.3 else i // 5),
+    "both random": lambda i, n, r: (r.randrange(n // 3), r.randrange(n // 3)),
     "random": lambda i, n, r: (i // 5, r.randrange(n // 5)),
 }
 

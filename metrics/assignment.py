@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from heapq import heappop, heappush
 from itertools import count
 
+import numpy as np
+
 Weights = Mapping[tuple[int, int], float]  # by (row, column); all positive
 _UNPAIRED = -1
+SPARE_STEPS = 300_000  # of search: about the time that importing SciPy takes
 
 
 def best_pairs(weights: Weights) -> list[tuple[int, int]]:
@@ -14,15 +17,34 @@ def best_pairs(weights: Weights) -> list[tuple[int, int]]:
 
     This is the Hungarian method by shortest augmenting paths. A search follows the table's cells, so it stays
     inside one connected component, and memory is linear even where that component is the whole document.
-    SciPy's solver needs a dense table, and importing it takes longer than scoring a corpus.
+    Importing SciPy takes longer than scoring a corpus this way, so only a tangled table is left to it.
     """
     cells: dict[int, list[tuple[int, float]]] = defaultdict(list)
     for (row, column), weight in weights.items():
         cells[row].append((column, weight))
     pairing = _Pairing(cells)
-    for row in cells:
+    budget = SPARE_STEPS + len(cells) ** 2 // 1000  # SciPy's own time grows with the square of the rows
+    for row in sorted(cells, key=lambda row: len(cells[row])):
         pairing.add(row)
+        if pairing.steps > budget:
+            return _compiled_pairs(weights)
     return [(row, column) for column, row in pairing.row_of.items()]
+
+
+def _compiled_pairs(weights: Weights) -> list[tuple[int, int]]:
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    (row_names, rows), (column_names, columns) = (
+        np.unique(axis, return_inverse=True) for axis in np.array(list(weights)).T
+    )
+    # SciPy pairs every row and takes no zeros: each row gets a spare column, and every weight gains 1.
+    spare = np.arange(len(row_names))
+    values = np.r_[list(weights.values()), np.zeros(len(spare))] + 1
+    cells = np.array([np.r_[rows, spare], np.r_[columns, len(column_names) + spare]], dtype=np.int32)
+    rows, columns = min_weight_full_bipartite_matching(csr_array((values, tuple(cells))), maximize=True)
+    real = columns < len(column_names)
+    return list(zip(row_names[rows[real]].tolist(), column_names[columns[real]].tolist(), strict=True))
 
 
 class _Pairing:
@@ -30,6 +52,7 @@ class _Pairing:
 
     def __init__(self, cells: dict[int, list[tuple[int, float]]]) -> None:
         self.cells = cells
+        self.steps = 0
         self.row_of: dict[int, int] = {}
         self.column_of: dict[int, int] = {}
         self.profit: dict[int, float] = {}  # 0 for an unpaired row
@@ -71,6 +94,7 @@ class _Pairing:
             reached[column] = distance, row
             row = row_of[column]
 
+        self.steps += next(order)
         profit[root] -= distance
         for passed, (own_distance, _) in reached.items():
             price[passed] += distance - own_distance

@@ -48,8 +48,6 @@ def score(
     keys: Sequence[Clusters], responses: Sequence[Clusters], *, singletons: Singletons = "keep"
 ) -> Scores:
     """Score each document's clusters of hashable mentions, summing the counts before dividing."""
-    if singletons not in ("keep", "drop"):
-        raise ValueError(f"singletons must be 'keep' or 'drop', not {singletons!r}.")
     if len(keys) != len(responses):
         raise ValueError(f"{len(keys)} key documents but {len(responses)} responses. Give one for each.")
     policy = Policy(singletons=singletons)

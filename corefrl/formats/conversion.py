@@ -7,8 +7,10 @@ from pathlib import Path
 from corefrl.document import Document
 from corefrl.formats import dumps, joined, read_records
 from corefrl.formats.records import Record, entities, ontonotes_genre
+from corefrl.formats.rows import comment
 from corefrl.formats.source import Format
 
+_READ_COMMENTS = ("", "newdoc", "newdoc id", "global.entity", "speaker")
 _JSON_FIELDS = {"doc_key", "id", "genre", "sentences", "speakers", "clusters", "zeros", "noun_phrases"}
 
 
@@ -50,6 +52,7 @@ def _lost_in_reading(record: Record) -> dict[str, int]:
         ),
         "mention heads, with entity types and other attributes": sum(m.head is not None for m in mentions),
         "empty nodes that are not zeros": len({*record.empty_nodes} - {node for node, _ in zeros}),
+        "comments, such as sentence ids": sum(comment(line)[0] not in _READ_COMMENTS for line in lines),
         "multiword tokens": sum(line[:1].isdigit() and "-" in line.partition("\t")[0] for line in lines),
         "words' lemmas, tags, dependencies and other columns": sum(
             {row.lemma, row.upos, row.xpos, row.feats, row.deprel} - {"_", "dep", "root"} != set()

@@ -10,7 +10,8 @@ _DECODER = json.JSONDecoder()
 
 def with_members(text: str, members: dict[str, Any]) -> str:
     """`text`, a valid object that is not empty, with these members replaced or added at its end."""
-    parts, names = [], set()
+    parts: list[str] = []
+    names = set()
     copied, end = 0, text.index("{") + 1
     while text[start := _skip(text, end)] != "}":
         name, end = _DECODER.raw_decode(text, start)

@@ -40,6 +40,10 @@ def parse(source: Source) -> Iterator[Record]:
             _fill(record, fields)
         except json.JSONDecodeError as error:
             problem = f"not JSON at column {error.colno}: {error.msg}. Write one whole object a line."
+            if line.lstrip().startswith("["):
+                problem = (
+                    "a JSON array. Write its objects one a line, with no brackets or commas around them."
+                )
         except RecursionError:
             problem = "the JSON is nested too deeply. Flatten it."
         except InputError:

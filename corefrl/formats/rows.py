@@ -40,7 +40,7 @@ def _row(columns: list[Any], _: int) -> Row:
     return Row._make(columns)
 
 
-_PARSERS = {"row": _row}  # one field that takes every column costs half as much as ten
+_PARSERS: dict[str, Any] = {"row": _row}  # one field that takes every column is quicker than ten
 
 
 def parse_row(line: str) -> Row:

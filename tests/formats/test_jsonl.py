@@ -79,6 +79,12 @@ def test_annotate_adds_missing_fields_at_the_end(path):
     assert formats.annotate(path, [document]) == f'{{"sentences": [["a"]], {added}}}\n'
 
 
+def test_an_array_of_documents_is_named_as_the_cause(path):
+    path.write_text(json.dumps([FIELDS], indent=2))
+    with pytest.raises(InputError, match=":1: a JSON array"):
+        formats.read(path)
+
+
 def test_deep_nesting_is_refused(path):
     path.write_text('{"sentences": ' + "[" * 100_000)
     with pytest.raises(InputError, match=":1: the JSON is nested too deeply"):

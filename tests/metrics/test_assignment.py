@@ -2,12 +2,15 @@ import numpy as np
 import pytest
 from scipy.optimize import linear_sum_assignment
 
+from corefrl.metrics import assignment
 from corefrl.metrics.assignment import best_pairs
 
 
 @pytest.mark.parametrize("levels", [1, 3, 1000])
 @pytest.mark.parametrize("density", [0.05, 0.2, 1])
-def test_the_total_is_scipys(levels, density):
+@pytest.mark.parametrize("steps", [assignment.SPARE_STEPS, -10_000])
+def test_the_total_is_the_dense_solvers(monkeypatch, levels, density, steps):
+    monkeypatch.setattr(assignment, "SPARE_STEPS", steps)
     generator = np.random.default_rng(0)
     for _ in range(60):
         shape = generator.integers(1, 30, 2)
@@ -20,5 +23,8 @@ def test_the_total_is_scipys(levels, density):
 
 
 def test_a_long_chain_gives_way_from_end_to_end():
-    weights = {(row, row + step): 1 for row in range(5000) for step in (1, 0)} | {(5000, 5000): 1}
+    weights = {(row, row + step): 1 for row in range(5000) for step in (1, 0)} | {
+        (5000, 5000): 1,
+        (5000, 0): 0.5,
+    }
     assert sorted(best_pairs(weights)) == [(row, row) for row in range(5001)]
