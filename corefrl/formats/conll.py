@@ -22,11 +22,13 @@ _NUMBERED = re.compile(r"\([0-9]|[0-9]\)")
 _HASH_WORD = re.compile(r"#(\t| ++([-_]|(?=.*[()])[(|0-9)]++) *+$)")
 _NO_MENTION = ("-", "_", "")
 _WORD, _PARSE, _SPEAKER = 3, 5, 9
+_WIDEST = 32  # of the columns beyond these, only the last is read
+_ABSENT = "\n"  # no cell can hold it
 
 
 class _Table(NamedTuple):
-    rows: list[list[str]]
-    narrowest: int
+    cells: list[str]  # row after row: a column is a slice, which is quicker than a list for each row
+    width: int
     word: int  # the column of the words
     annotated: bool  # whether the last column holds coreference
     coreference: list[str]  # each row's cell, or "" if it has none
@@ -106,17 +108,26 @@ def _document_id(header: str) -> str:
     return f"{name}_{int(part[1])}" if part else name
 
 
-def _rows(record: Record) -> tuple[list[list[str]], set[int]]:
-    """Each word's columns, and the numbers of columns that occur."""
+def _cells(record: Record) -> tuple[list[str], int]:
+    """The rows, all of one width and each followed by a spare cell; and that width."""
     lines = record.source.lines
     texts = [lines[line - 1] for line in record.node_lines]
-    if " " not in "".join(texts):  # a regular table of tabs needs no more than a split
-        rows = [text.split("\t") for text in texts]
-        widths = set(map(len, rows))
-        if len(widths) == 1 and rows[0][0] and any(row[-1] for row in rows):
-            return rows, widths
+    whole = f"\t{_ABSENT}\t".join(texts)
+    if texts and " " not in whole:  # a regular table of tabs needs no more than a split
+        cells, width = [*whole.split("\t"), _ABSENT], texts[0].count("\t") + 1
+        if (
+            cells[width :: width + 1] == [_ABSENT] * len(texts)
+            and cells[0]
+            and any(cells[width - 1 :: width + 1])
+        ):
+            return cells, width
     rows = list(map(_split, texts))
-    return rows, set(map(len, rows))
+    width = min(max(map(len, rows), default=1), _WIDEST)
+    cells = []
+    for row in rows:
+        last = row.pop() if len(row) >= min(width, _WORD + 2) else ""
+        cells += *row[: width - 1], *[_ABSENT] * (width - 1 - len(row)), last, _ABSENT
+    return cells, width
 
 
 def _split(line: str) -> list[str]:
@@ -132,45 +143,44 @@ def _split(line: str) -> list[str]:
 
 def _table(record: Record) -> _Table:
     """Files with under five columns have their words last, or just before the coreference."""
-    rows, widths = _rows(record)
-    narrowest, width = min(widths, default=0), min(max(widths, default=0), _WORD + 2)
-    last = [row[-1] for row in rows]
-    if narrowest < width:
-        last = [row[-1] if len(row) >= width else "" for row in rows]
+    cells, width = _cells(record)
+    last = cells[width - 1 :: width + 1]
     texts = Counter(last)
     fitting = sum(times for text, times in texts.items() if text in _NO_MENTION or _brackets(text))
-    annotated = width > 1 and 2 * fitting > len(rows)
+    annotated = width > 1 and 2 * fitting > len(last)
     if width > _WORD + 1:
         word, annotated = _WORD, annotated or any(_NUMBERED.match(text) for text in texts)
     else:
         word = width - 1 - annotated
-    return _Table(rows, narrowest, word, annotated, last if annotated else [""] * len(rows))
+    return _Table(cells, width, word, annotated, last if annotated else [""] * len(last))
 
 
 def _fill(record: Record, blanks: list[int]) -> None:
-    table = _table(record)
-    rows, column = table.rows, table.word
-    if table.narrowest <= column:
-        for line, row in zip(record.node_lines, rows, strict=True):
-            if len(row) <= column:
-                message = f"{len(row)} columns, but the words are in column {column + 1}. Complete the line."
-                record.source.error(line, message)
-                row += [""] * (column + 1 - len(row))
-    words = [row[column] for row in rows]
-    starts = sorted({0, len(rows), *(bisect_left(record.node_lines, line) for line in blanks)})
+    cells, width, column, annotated, coreference = _table(record)
+    stride = width + 1
+    words = cells[column::stride]
+    if _ABSENT in words or "" in words:
+        for line, word in zip(record.node_lines, words, strict=True):
+            if not word.strip("\n"):
+                record.source.error(
+                    line, f"column {column + 1} has no word. Complete the line, or remove it."
+                )
+    bits = cells[_PARSE::stride] if width > _PARSE else []
+    starts = sorted({0, len(words), *(bisect_left(record.node_lines, line) for line in blanks)})
     for start, end in pairwise(starts):
-        first = rows[start]
         record.sentences.append(words[start:end])
-        record.speakers.append(_speaker(first) if len(first) > _SPEAKER + table.annotated else "")
-        if len(first) > _PARSE and "*" in first[_PARSE]:
-            record.noun_phrases += _noun_phrases(rows[start:end], start)
-    _add_mentions(record, table.coreference)
+        record.speakers.append(
+            _speaker(cells[start * stride + _SPEAKER : start * stride + width - annotated])
+        )
+        if bits and "*" in bits[start]:
+            record.noun_phrases += _noun_phrases(bits[start:end], start)
+    _add_mentions(record, coreference)
 
 
-def _speaker(row: list[str]) -> str:
+def _speaker(cells: list[str]) -> str:
     """MMC has spaces in names as well as between columns. Its `na` cells show where a name ends."""
-    end = row.index("na", _SPEAKER + 1) if "na" in row[_SPEAKER + 1 :] else _SPEAKER + 1
-    return known(" ".join(row[_SPEAKER:end]))
+    end = cells.index("na", 1) if "na" in cells[1:] else 1
+    return known(" ".join(cells[:end]).strip(_ABSENT))
 
 
 def _add_mentions(record: Record, cells: list[str]) -> None:
@@ -200,11 +210,11 @@ def _brackets(text: str) -> list[tuple[str, bool, bool]]:
     return sorted(brackets, key=lambda bracket: bracket[1:], reverse=True)
 
 
-def _noun_phrases(rows: list[list[str]], first: int) -> Iterator[Span]:
+def _noun_phrases(bits: list[str], first: int) -> Iterator[Span]:
     """The noun phrases in a sentence's parse bits, such as `(VP(NP*))`."""
     constituents: list[tuple[str, int]] = []  # those still open
-    for node, row in enumerate(rows, first):
-        opening, _, closing = (row[_PARSE] if len(row) > _PARSE else "").partition("*")
+    for node, bit in enumerate(bits, first):
+        opening, _, closing = bit.partition("*")
         constituents += ((label, node) for label in opening.split("(")[1:])
         for _ in range(min(closing.count(")"), len(constituents))):
             label, start = constituents.pop()

@@ -24,7 +24,7 @@ def test_list_as_json(capsys):
     assert run("list", "--json") == 0
     listed = {corpus["name"]: corpus for corpus in json.loads(capsys.readouterr().out)}
     assert listed["sample-zh"]["tasks"] == ["coref", "zp"]
-    assert {name for name in listed if listed[name]["singletons"] == "keep"} == {"gum", "litbank"}
+    assert [listed[name]["singletons"] for name in ("gum", "litbank", "ontogum")] == ["keep", "keep", "drop"]
 
 
 def test_get_writes_splits_that_read_back_the_same(tmp_path, capsys):

@@ -86,6 +86,15 @@ def test_annotate_keeps_the_mark_for_no_mention(path, nothing):
     assert lines[1:3] == [f"d\t0\t0\tAda\t_\t{nothing}", "d\t0\t1\tsang\t_\t(0)"]
 
 
+def test_rows_may_differ_in_width(path):
+    document = read(
+        path, "d 0 0 Ada N * - - - Host " + "* " * 50 + "(1", "d 0 1 Lim N 1)", "", "d 0 0 Hi N -"
+    )
+    assert (document.clusters, document.speakers) == ((((0, 2),),), ("Host", ""))
+    with pytest.raises(InputError, match=":3: column 4 has no word"):
+        read(path, "d\t0\t0\tAda\t-", "d\t0\t1\t\t-")
+
+
 def test_a_hash_in_the_first_column_is_a_word_unless_it_opens_a_comment(path):
     assert read(path, "# (1", "# a comment", "# 2", "#\t-", "five 1)").words == ("#", "#", "five")
 
