@@ -49,6 +49,7 @@ def score(
 
         total, documents = score_files(key, response, match=match, singletons=singletons, zeros=zeros)
     finally:
+        gc.freeze()  # nor need the exit look at them
         gc.enable()
     each = {name: scores.to_dict() for name, scores in documents.items() if per_document}
     if report:

@@ -74,7 +74,10 @@ def sources(path: Path, problems: list[Problem] | None = None, is_response: bool
     """The file, or every corpus file under the folder."""
     found = False
     for member in _members(path) if path.is_dir() else [path]:
-        lines = read_text(member).replace("\n\ufeff", "\n").split("\n")  # joined files keep their marks
+        text = read_text(member)
+        if "\ufeff" in text:  # files that were joined keep their marks
+            text = text.replace("\n\ufeff", "\n")
+        lines = text.split("\n")
         format = next((name for line in lines for name, sign in _SIGNS.items() if sign.match(line)), None)
         if format:
             found = True
