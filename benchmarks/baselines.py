@@ -28,7 +28,7 @@ def coref(task: CorefTask, dataset: Dataset, cache: VectorCache) -> dict[str, fl
     for document in dataset.documents:
         batch = dataset.batch([document], cache)
         ranking = task.decide(batch)
-        clusters = links.clusters(next(ranking.links()), dataset.setting)
+        clusters = links.clusters(next(ranking.links()), dataset.setting.keeps_singletons)
         detected = batch.local(ranking.mentions.spans, ranking.mentions.document)
         responses["model"].append([list(cluster) for cluster in clusters])
         responses["string match, on the detected spans"].append(string_match(document, detected))

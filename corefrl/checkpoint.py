@@ -1,19 +1,21 @@
 """A model: an encoder, and a trained network for each of its tasks. On disk, JSON and safetensors."""
 
 import json
+import warnings
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from corefrl import files
+from corefrl import files, language
 from corefrl.document import Document
-from corefrl.encoders.transformer import Encoder, EncoderSettings
+from corefrl.encoders.transformer import Encoder, EncoderSettings, Precision
 from corefrl.exceptions import InputError
 from corefrl.model.core import Blueprint
 from corefrl.tasks import TASKS, Task
@@ -21,6 +23,8 @@ from corefrl.validation import read_object, validate
 
 FORMAT = 1
 MANIFEST, WEIGHTS = "model.json", "model.safetensors"
+ENCODER = "encoder"  # a folder that, if it is there, holds the encoder's own files
+SHIPPED = Path(__file__).parent / "shipped"
 
 
 @dataclass(frozen=True)
@@ -37,10 +41,14 @@ class Model:
     encoder_settings: EncoderSettings
     tasks: dict[str, Task]
     device: torch.device
+    precision: Precision | None = None
 
     @cached_property
     def encoder(self) -> Encoder:
-        return Encoder(self.encoder_settings, self.device)
+        encoder = Encoder(self.encoder_settings, self.device, self.precision)
+        if any(task.blueprint.encoder_shape != encoder.shape for task in self.tasks.values()):
+            raise InputError(f"{encoder.settings.name} is not the encoder that the model was trained over.")
+        return encoder
 
     def task_for(self, documents: Sequence[Document], name: str | None) -> str:
         """The task named; else the only one; else zp for documents with zeros, and coref for others."""
@@ -51,6 +59,16 @@ class Model:
             raise InputError(f"The model was trained for {' and '.join(self.tasks)}, not for {name}.")
         return name
 
+    def singletons(self, task: str) -> Literal["keep", "drop"]:
+        """The rule for data of no known corpus: that of the first corpus that the task was trained on."""
+        return next(iter(self.tasks[task].blueprint.corpora.values()))
+
+    def check_language(self, documents: Sequence[Document]) -> None:
+        """A warning only, since a multilingual encoder may be meant to cross languages."""
+        words = [word for document in documents[:100] for word in document.words[:100]]
+        if len(words) > 5 and (lang := language.detect(words)) != self.lang:
+            warnings.warn(f"The model is for {self.lang!r}, and the text seems to be {lang!r}.", stacklevel=2)
+
     def save(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
         with files.replacing(folder / WEIGHTS) as scratch:
@@ -59,15 +77,33 @@ class Model:
         manifest = Manifest(FORMAT, self.lang, self.encoder.settings, blueprints)
         files.write_text(folder / MANIFEST, json.dumps(asdict(manifest), indent=2) + "\n")
 
+    def export(self, folder: Path) -> None:
+        """Write a new folder that needs nothing else to load."""
+        files.check_unused(folder)
+        try:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(dir=folder.parent) as parent:
+                self.save(scratch := Path(parent, "model"))
+                self.encoder.copy_files(scratch / ENCODER)
+                scratch.replace(folder)
+        except OSError as error:
+            raise InputError(f"{folder}: cannot be written: {error.strerror}.") from None
+
     @staticmethod
-    def load(path: str | Path, device: str | None = None) -> "Model":
-        """From a model folder, or a run folder's best model."""
-        folder = next(
-            (each for each in (Path(path), Path(path, "best")) if (each / MANIFEST).is_file()), None
-        )
+    def load(
+        name: str | Path,
+        device: str | None = None,
+        encoder: str | Path | None = None,
+        precision: Precision | None = None,
+    ) -> "Model":
+        """A shipped model, a model folder, or a run folder's best model."""
+        shipped = sorted(path.name for path in SHIPPED.iterdir())
+        places = [SHIPPED / name] if name in shipped else [Path(name), Path(name, "best")]
+        folder = next((each for each in places if (each / MANIFEST).is_file()), None)
         if folder is None:
             raise InputError(
-                f"{path}: no model here. Name a model folder, or a run that has finished an epoch."
+                f"{name}: no model here. Name a shipped model ({', '.join(shipped)}), a model folder, "
+                "or a run that has finished an epoch of its objective."
             )
         stored = read_object(folder / MANIFEST)
         if stored.get("format") != FORMAT:
@@ -79,14 +115,14 @@ class Model:
             tasks = {name: TASKS[name](blueprint) for name, blueprint in manifest.tasks.items()}
             torch.nn.ModuleDict(tasks).load_state_dict(load_file(folder / WEIGHTS))
         except (OSError, SafetensorError, RuntimeError, KeyError) as error:
-            raise InputError(f"{folder / WEIGHTS}: damaged, or not this model's: {error}") from None
-        place = choose_device(device)
-        return Model(
-            manifest.lang,
-            manifest.encoder,
-            {name: task.to(place).eval() for name, task in tasks.items()},
-            place,
-        )
+            raise InputError(
+                f"{folder / WEIGHTS}: damaged, or not this model's: {str(error).splitlines()[0]}"
+            ) from None
+        settings, place = manifest.encoder, choose_device(device)
+        if encoder or (folder / ENCODER).is_dir():
+            settings = replace(settings, name=str(encoder or folder / ENCODER), revision=None)
+        tasks = {name: task.to(place).eval() for name, task in tasks.items()}
+        return Model(manifest.lang, settings, tasks, place, precision)
 
 
 def choose_device(name: str | None) -> torch.device:

@@ -37,14 +37,11 @@ class Source:
 
     @property
     def singletons(self) -> Literal["keep", "drop"]:
-        """Files that mark singletons are scored with them."""
+        """Files are taken to mark singletons if they have more than a few stray ones."""
         if self.corpus:
             return self.corpus.singletons
-        return (
-            "keep"
-            if any(len(cluster) == 1 for each in self.documents for cluster in each.clusters)
-            else "drop"
-        )
+        sizes = [len(cluster) for document in self.documents for cluster in document.clusters]
+        return "keep" if sizes.count(1) > len(sizes) / 20 else "drop"
 
     def cut(self, words: int) -> "Source":
         """With each longer document as several."""
@@ -55,12 +52,7 @@ class Source:
     def dataset(
         self, task: str, singletons: Literal["keep", "drop"] | None, gold_mentions: bool
     ) -> "Dataset":
-        for document in self.documents:
-            if len(document.words) > MAX_WORDS:
-                raise InputError(
-                    f"{self.name}: {document.id} has {len(document.words):,} words, and evaluation takes "
-                    f"at most {MAX_WORDS:,} a document. Split it, or use `corefrl predict`, then `score`."
-                )
+        check_lengths(self.name, self.documents)
         setting = Setting(
             self.corpus.name if self.corpus else "", singletons or self.singletons, gold_mentions
         )
@@ -96,3 +88,12 @@ class Dataset:
 
     def batches(self, cache: VectorCache) -> Iterator[Batch]:
         return (self.batch(documents, cache) for documents in batches(self.documents, BATCH_WORDS))
+
+
+def check_lengths(name: str, documents: Iterable[Document]) -> None:
+    for document in documents:
+        if len(document.words) > MAX_WORDS:
+            raise InputError(
+                f"{name}: {document.id} has {len(document.words):,} words, and the limit is {MAX_WORDS:,}. "
+                "Split it. For coreference, `corefrl predict` and `corefrl score` take any length."
+            )

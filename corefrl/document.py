@@ -74,7 +74,7 @@ def batches(documents: Iterable[Document], words: int) -> Iterator[list[Document
     size = 0
     for document in documents:
         batch.append(document)
-        size += len(document.words)
+        size += len(document.words) or 1  # so that a stream of empty ones is not read to its end
         if size >= words:
             yield batch
             batch, size = [], 0

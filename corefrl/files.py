@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from platformdirs import user_cache_path
 
@@ -46,10 +47,21 @@ def check_output(path: Path | None, inputs: Iterable[Path]) -> None:
         raise InputError(f"{path} is also an input, and would be lost. Name another output.")
 
 
-def write_text(path: Path, text: str) -> None:
-    """Write UTF-8 atomically."""
+def check_unused(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} already holds a run, a model or other files. Name a new or empty folder.")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[TextIO]:
+    """Write UTF-8 atomically, with line endings as they are given."""
     try:
-        with replacing(path) as scratch:
-            scratch.write_text(text, encoding="utf-8", newline="\n")
+        with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+            yield file
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    with writing(path) as file:
+        file.write(text)

@@ -1,16 +1,25 @@
-"""A model's answers, written into corpus files."""
+"""A model's answers for unlabelled documents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 import torch
 
 from corefrl import formats, progress
 from corefrl.checkpoint import Model
+from corefrl.dataset import check_lengths
 from corefrl.document import Document, batches
 from corefrl.exceptions import InputError
+from corefrl.excerpts import excerpt
 from corefrl.model.batch import BATCH_WORDS, Batch, Setting
+from corefrl.tasks.coref.links import Link, clusters
+from corefrl.tasks.coref.task import CorefTask
+from corefrl.tasks.coref.windows import stitch, windows
+
+WORDS_AHEAD = 2000
 
 
 def predict_files(
@@ -20,6 +29,7 @@ def predict_files(
     task: str | None,
     singletons: Literal["keep", "drop"] | None,
     gold_mentions: bool,
+    threshold: float,
 ) -> str:
     """The files' text with new coreference, or their documents written afresh if `format` is another."""
     documents = [formats.read(path) for path in paths]
@@ -29,22 +39,57 @@ def predict_files(
             f"The inputs mix {' and '.join(sorted(sources))}. Choose the output's with --format."
         )
     task = model.task_for([document for each in documents for document in each], task)
-    corpus, usual = next(iter(model.tasks[task].blueprint.corpora.items()))
-    setting = Setting(corpus, singletons or usual, gold_mentions)
-    responses = [predict(model, task, each, setting) for each in documents]
+    setting = Setting(singletons=singletons or model.singletons(task), gold_mentions=gold_mentions)
+    responses = [_predict(model, task, each, setting, threshold) for each in documents]
     if format is None or sources == {format}:
-        return "".join(map(formats.annotate, paths, responses))
+        first, *rest = map(formats.annotate, paths, responses)
+        return first + "".join(text.removeprefix("\ufeff") for text in rest)
     return formats.dumps([document for each in responses for document in each], format)
 
 
-@torch.no_grad()
-def predict(model: Model, task: str, documents: Sequence[Document], setting: Setting) -> list[Document]:
+def link(
+    model: Model, documents: Iterable[Document], setting: Setting, threshold: float
+) -> Iterator[list[Link]]:
+    """The coreference links of each document, however long, reading a few thousand words ahead."""
+    task = cast(CorefTask, model.tasks["coref"])
+    for group in batches(documents, WORDS_AHEAD):
+        model.check_language(group)
+        plans = [list(windows(document)) for document in group]
+        excerpts = (
+            excerpt(each, window.read) for each, plan in zip(group, plans, strict=True) for window in plan
+        )
+        ranked = (links for batch in _batches(model, excerpts, setting) for links in task.link(batch))
+        for document, plan in zip(group, plans, strict=True):
+            yield [each.cut(threshold) for each in stitch(document, zip(plan, ranked, strict=False))]
+
+
+def _predict(
+    model: Model, task: str, documents: Sequence[Document], setting: Setting, threshold: float
+) -> list[Document]:
+    if task == "coref":
+        answers = (
+            replace(document, clusters=clusters(links, setting.keeps_singletons))
+            for document, links in zip(documents, link(model, documents, setting, threshold), strict=True)
+        )
+    else:
+        check_lengths("the input", documents)
+        model.check_language(documents)
+        worded = (document for document in documents if document.words)
+        predicted = (
+            each for batch in _batches(model, worded, setting) for each in model.tasks[task].predict(batch)
+        )
+        answers = (next(predicted) if document.words else document for document in documents)
     responses = []
-    with progress.bar("predicting", len(documents)) as advance:
-        for batch in batches((document for document in documents if document.words), BATCH_WORDS):
-            responses += model.tasks[task].predict(
-                Batch(batch, model.encoder.encode(batch), setting, model.device)
-            )
-            advance(len(batch))
-    answers = iter(responses)
-    return [next(answers) if document.words else document for document in documents]
+    with torch.no_grad(), progress.bar("predicting", len(documents)) as advance:
+        for answer in answers:
+            responses.append(answer)
+            advance(1)
+    return responses
+
+
+def _batches(model: Model, documents: Iterable[Document], setting: Setting) -> Iterator[Batch]:
+    """The encoder takes many documents at once, to sort them by length; the core is faster on few."""
+    for group in batches(documents, WORDS_AHEAD):
+        encodings = iter(model.encoder.encode(group))
+        for batch in batches(group, BATCH_WORDS):
+            yield Batch(batch, list(islice(encodings, len(batch))), setting, model.device)

@@ -42,6 +42,7 @@ class Assessment(NamedTuple):
 class Task(nn.Module, ABC):
     """Rolls the core over documents. Their labels are looked at only after the model has acted."""
 
+    pretrain_epochs: ClassVar[int]  # by default
     defaults: ClassVar[dict[str, Any]]  # where the task's training settings differ from the usual ones
 
     def __init__(self, blueprint: Blueprint) -> None:

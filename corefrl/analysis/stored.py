@@ -13,19 +13,19 @@ from corefrl.validation import read_object
 
 
 def evaluate_model(
+    model: Model,
     path: str,
     files: Sequence[Path],
     data: str | None,
-    split: str,
+    split: str | None,
     task: str | None,
     singletons: Literal["keep", "drop"] | None,
     gold_mentions: bool,
-    device: str | None,
 ) -> Evaluation:
-    """With neither `files` nor `data`, a run is evaluated on its own data, in its own setting."""
-    model = Model.load(path, device)
-    if files and data:
-        raise InputError("Give either files or --data, not both.")
+    """With neither `files` nor `data`, the run at `path` is evaluated on its own data, in its own setting."""
+    if files and (data or split):
+        raise InputError("Give either files, or --data and --split.")
+    split = split or "dev"
     if not (files or data):
         run = _run_settings(Path(path))
         if not run["data"] and split == "test":
@@ -35,7 +35,9 @@ def evaluate_model(
         gold_mentions |= run["gold_mentions"]
     source = Source.named(data, split) if data else Source.files(files)
     task = model.task_for(source.documents, task)
-    dataset = source.dataset(task, singletons, gold_mentions)
+    model.check_language(source.documents)
+    usual = source.corpus.singletons if source.corpus else model.singletons(task)
+    dataset = source.dataset(task, singletons or usual, gold_mentions)
     cache = VectorCache(model.encoder)
     dataset.encode(cache)
     return evaluate(model.tasks[task], dataset, cache)

@@ -16,11 +16,12 @@ def errors(
     model: options.Model,
     files: options.Files = None,
     data: options.Data = None,
-    split: options.Split = "dev",
+    split: options.Split = None,
     task: options.Task = None,
     singletons: options.Singletons = None,
     gold_mentions: options.GoldMentions = False,
     gold_gaps: options.GoldGaps = False,
+    encoder: options.Encoder = None,
     device: options.Device = None,
     as_json: options.Json = False,
     csv: Annotated[Path | None, Option(help="Also write a row for each error, the costliest first.")] = None,
@@ -30,8 +31,10 @@ def errors(
 
     from corefrl.analysis.errors import summarise, to_csv, to_frame
     from corefrl.analysis.stored import evaluate_model
+    from corefrl.checkpoint import Model
 
-    evaluation = evaluate_model(model, files or (), data, split, task, singletons, gold_mentions, device)
+    loaded = Model.load(model, device, encoder)
+    evaluation = evaluate_model(loaded, model, files or (), data, split, task, singletons, gold_mentions)
     if csv:
         write_text(csv, to_csv(to_frame(evaluation)))
     if as_json:

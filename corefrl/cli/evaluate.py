@@ -11,18 +11,21 @@ def evaluate(
     model: options.Model,
     files: options.Files = None,
     data: options.Data = None,
-    split: options.Split = "dev",
+    split: options.Split = None,
     task: options.Task = None,
     singletons: options.Singletons = None,
     gold_mentions: options.GoldMentions = False,
     gold_gaps: options.GoldGaps = False,
+    encoder: options.Encoder = None,
     device: options.Device = None,
     as_json: options.Json = False,
 ) -> None:
     """Score a model on labelled data."""
     from corefrl.analysis.stored import evaluate_model
+    from corefrl.checkpoint import Model
 
-    scores = evaluate_model(model, files or (), data, split, task, singletons, gold_mentions, device).scores
+    loaded = Model.load(model, device, encoder)
+    scores = evaluate_model(loaded, model, files or (), data, split, task, singletons, gold_mentions).scores
     if as_json:
         results.print(json.dumps(scores))
     else:

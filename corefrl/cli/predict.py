@@ -1,36 +1,67 @@
 """`corefrl predict`."""
 
+import io
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TextIO
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
+from corefrl import files
 from corefrl.cli import options
-from corefrl.files import check_output, write_text
+from corefrl.exceptions import InputError
 
 
 def predict(
     model: options.Model,
-    inputs: Annotated[list[Path], Argument(help="Corpus files or folders.")],
+    inputs: Annotated[
+        list[Path],
+        Argument(help='Text files, jsonlines with a "text" field, or - for standard input; or corpora.'),
+    ],
     output: Annotated[Path | None, Option(help="By default, standard output.")] = None,
     format: Annotated[
-        Literal["jsonl", "conll", "conllu"] | None,
-        Option(help="By default a copy of the input in which only the coreference has changed."),
+        Literal["jsonl", "conll", "conllu", "text"] | None,
+        Option(help="By default jsonl for raw text, or colours on a terminal; for a corpus, its own format."),
     ] = None,
+    threshold: Annotated[float, Option(min=0, max=1, help="Cut the links with a lower score.")] = 0.0,
     task: options.Task = None,
     singletons: options.Singletons = None,
     gold_mentions: options.GoldMentions = False,
+    encoder: options.Encoder = None,
+    precision: Annotated[Literal["fp32", "bf16"] | None, Option(help="By default the fastest here.")] = None,
     device: options.Device = None,
 ) -> None:
-    """Write a model's clusters, or its antecedents for the zeros, into corpus files."""
-    check_output(output, inputs)
+    """Resolve raw text, or copy a corpus with the model's coreference in place of its own."""
+    from corefrl.text.inputs import is_corpus
+
+    files.check_output(output, inputs)
+    are_corpora = {is_corpus(path) for path in inputs}
+    if len(are_corpora) > 1:
+        raise InputError("The inputs mix raw text and corpora. Give each kind a command of its own.")
+    if True in are_corpora and format == "text":
+        raise InputError("--format text is for raw text, and the input is a corpus.")
+    if False in are_corpora and (gold_mentions or task == "zp"):
+        raise InputError("Raw text marks no mentions or gaps. --gold-mentions and --task zp need a corpus.")
 
     from corefrl.checkpoint import Model
+    from corefrl.cli.raw_text import write_resolutions
     from corefrl.prediction import predict_files
 
-    text = predict_files(Model.load(model, device), inputs, format, task, singletons, gold_mentions)
+    loaded, failures = Model.load(model, device, encoder, precision), 0
+    with _open(output) as file:
+        if True in are_corpora and format != "text":
+            file.write(predict_files(loaded, inputs, format, task, singletons, gold_mentions, threshold))
+        else:
+            style = format or ("colours" if file.isatty() else "jsonl")
+            failures = write_resolutions(loaded, inputs, file, style, threshold, singletons == "keep")
+    if failures:
+        raise Exit(2)
+
+
+def _open(output: Path | None) -> AbstractContextManager[TextIO]:
     if output:
-        write_text(output, text)
-    else:
-        sys.stdout.buffer.write(text.encode())
+        return files.writing(output)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    return nullcontext(sys.stdout)

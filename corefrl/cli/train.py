@@ -25,7 +25,7 @@ def train(
     ] = None,
     pretrain_epochs: Annotated[int | None, Option(help="Epochs of maximum likelihood.")] = None,
     epochs: Annotated[int | None, Option(help="Epochs of the objective.")] = None,
-    init: Annotated[str | None, Option(help="A model to start from, in place of pretraining.")] = None,
+    init: Annotated[str | None, Option(help="A model to go on from, in place of pretraining.")] = None,
     singletons: options.Singletons = None,
     gold_mentions: options.GoldMentions = False,
     gold_gaps: options.GoldGaps = False,
@@ -65,7 +65,9 @@ def train(
         f"The model is in {run.folder / 'best'}. Take its errors apart with: corefrl errors {run.folder}"
     )
     if run.dev.name.startswith("sample-"):
-        real = [name for name, each in corpora.CORPORA.items() if task in each.tasks and "sample" not in name]
+        real = [
+            name for name, each in corpora.CORPORA.items() if task in each.tasks and "test" in each.splits
+        ]
         results.print(
             "This run used the bundled sample, which is tiny and model-labelled: it shows that training "
             f"works, not how well. For real corpora, pass --data with one of: {', '.join(real)}."

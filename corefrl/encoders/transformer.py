@@ -1,10 +1,11 @@
 """A frozen pretrained transformer."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import torch
 import transformers
@@ -18,6 +19,9 @@ from corefrl.exceptions import InputError
 
 DEFAULTS = {"en": "FacebookAI/roberta-base", "zh": "google-bert/bert-base-chinese"}
 FILES = ["config.json", "model*.safetensors*", "*token*.json", "vocab.*", "merges.txt", "*.model"]
+Precision = Literal["fp32", "bf16"]
+
+DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16}
 WINDOW = 512  # pieces, the two special ones included
 BATCH = 1024  # pieces a forward pass, padding included
 
@@ -35,10 +39,14 @@ class Encoding(NamedTuple):
 
 
 class Encoder:
-    def __init__(self, settings: EncoderSettings, device: torch.device) -> None:
+    def __init__(
+        self, settings: EncoderSettings, device: torch.device, precision: Precision | None = None
+    ) -> None:
         """Load the encoder. `self.settings` pins the revision and the layers that were left open."""
         self.device = device
-        self.dtype = _fastest_dtype(device)
+        if precision not in (None, *DTYPES):
+            raise InputError(f"precision must be {' or '.join(DTYPES)}, not {precision!r}.")
+        self.dtype = DTYPES[precision] if precision else _fastest_dtype(device)
         try:
             settings, self.folder = _locate(settings)
             config = transformers.AutoConfig.from_pretrained(self.folder, trust_remote_code=False)
@@ -52,12 +60,18 @@ class Encoder:
             raise InputError(
                 f"The encoder {settings.name} cannot be loaded: {str(error).splitlines()[0]}\n"
                 "If the model hub is out of reach, set HF_ENDPOINT to a mirror of it, or copy the encoder's "
-                "files (config, tokenizer, safetensors) into a folder and pass --encoder FOLDER."
+                "files (config, tokenizer, safetensors) into a folder and pass --encoder FOLDER, "
+                "or encoder=FOLDER in Python."
             ) from None
         self.network.to(device)
         self.settings = replace(settings, layers=layers)
         self.shape = (len(layers), config.hidden_size)
         self.window = min(WINDOW, self.tokenizer.model_max_length, config.max_position_embeddings) - 2
+
+    def copy_files(self, folder: Path) -> None:
+        folder.mkdir()
+        for path in {path for pattern in FILES for path in self.folder.glob(pattern)}:
+            shutil.copyfile(path, folder / path.name)
 
     def encode(self, documents: Sequence[Document]) -> list[Encoding]:
         """Windows of similar length share a forward pass, whichever document they are from."""

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -78,8 +78,7 @@ def sources(path: Path, problems: list[Problem] | None = None, is_response: bool
         if "\ufeff" in text:  # files that were joined keep their marks
             text = text.replace("\n\ufeff", "\n")
         lines = text.split("\n")
-        format = next((name for line in lines for name, sign in _SIGNS.items() if sign.match(line)), None)
-        if format:
+        if format := sniff(lines):
             found = True
             source = Source(member, format, lines, problems, is_response)
             if len(longest := max(lines, key=len)) > MAX_LINE[format]:
@@ -90,6 +89,11 @@ def sources(path: Path, problems: list[Problem] | None = None, is_response: bool
             warnings.warn(f"{member}: skipped, as it holds no document.", stacklevel=2)
     if not found:
         raise no_document(path)
+
+
+def sniff(lines: Iterable[str]) -> Format | None:
+    """The format of the first line that shows one."""
+    return next((name for line in lines for name, sign in _SIGNS.items() if sign.match(line)), None)
 
 
 def no_document(path: Path) -> InputError:

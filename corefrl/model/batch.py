@@ -24,6 +24,10 @@ class Setting:
     singletons: Literal["keep", "drop"] = "drop"
     gold_mentions: bool = False
 
+    @property
+    def keeps_singletons(self) -> bool:
+        return self.singletons == "keep"
+
 
 class Batch:
     """Words, pieces and sentences are numbered through the whole batch."""

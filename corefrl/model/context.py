@@ -1,6 +1,7 @@
 """The trainable layer over the frozen encoder."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 import torch
 from torch import Tensor, nn
@@ -52,5 +53,10 @@ class Context(nn.Module):
 
 
 def _read(lstm: nn.LSTM, states: Tensor, lengths: Tensor) -> Tensor:
-    padded, _ = lstm(pad_sequence(list(states.split(lengths.tolist()))))  # [longest, n_documents, width]
-    return padded.transpose(0, 1)[torch.arange(len(padded), device=states.device) < lengths[:, None]]
+    """Neighbouring documents are read together if they are of like length, so that padding stays small."""
+    outputs = []
+    for _, group in groupby(states.split(lengths.tolist()), key=lambda row: max(len(row), 128).bit_length()):
+        rows = list(group)
+        padded, _ = lstm(pad_sequence(rows))  # [longest, n_documents, width]
+        outputs += [output[: len(row)] for output, row in zip(padded.unbind(1), rows, strict=True)]
+    return torch.cat(outputs)

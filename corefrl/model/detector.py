@@ -37,14 +37,12 @@ class SpanDetector(nn.Module):
         self.output = nn.Linear(hidden, 2)
 
     def forward(self, batch: Batch, states: Tensor, given: Tensor) -> Detection:
-        """A document with spans in `given`, [n, 2], keeps just those; the others keep their best."""
-        detected = ~torch.isin(
-            torch.arange(len(batch.documents), device=batch.device), batch.document[given[:, 0]]
-        )
-        detected &= not batch.setting.gold_mentions
-        proposed = self._propose(batch)
-        spans = torch.cat([proposed[detected[batch.document[proposed[:, 0]]]], given])
-        spans = spans[_keys(spans).argsort()]
+        """A document with spans in `given`, [n, 2], keeps just those; the others keep their best.
+
+        Every span is scored either way, so that the detector learns in every setting.
+        """
+        keys = torch.cat([_keys(self._propose(batch)), _keys(given)]).unique()
+        spans = torch.stack([keys >> 32, keys & 0xFFFFFFFF], dim=1)
 
         first, end = batch.offsets[spans].unbind(1)
         hidden = self.first(states).index_select(0, first) + self.last(states).index_select(0, end - 1)
@@ -53,7 +51,9 @@ class SpanDetector(nn.Module):
 
         document = batch.document[spans[:, 0]]
         budget = (batch.lengths * self.spans_per_piece).clamp(min=MIN_KEPT)
-        kept = ~detected[document] | (_ranks(logits.detach().sum(1), document) < budget[document])
+        best = _ranks(logits.detach().sum(1), document) < budget[document]
+        supplied = torch.isin(document, batch.document[given[:, 0]]) | batch.setting.gold_mentions
+        kept = torch.where(supplied, torch.isin(keys, _keys(given)), best)
         return Detection(spans, logits, kept.nonzero()[:, 0])
 
     def _propose(self, batch: Batch) -> Tensor:

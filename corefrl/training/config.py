@@ -31,10 +31,10 @@ class Config:
 
     encoder: str | None = None  # by default the language's
     layers: tuple[int, ...] = ()
-    init: str | None = None  # a model to start from, in place of pretraining
+    init: str | None = None  # a model to start from
     architecture: Architecture = field(default_factory=Architecture)
 
-    pretrain_epochs: Annotated[int, Field(ge=0)] = 12
+    pretrain_epochs: Annotated[int, Field(ge=0)] | None = None  # by default the task's, or 0 after `init`
     pretrain_learning_rate: PositiveFloat = 1e-3
     epochs: PositiveInt = 2
     learning_rate: PositiveFloat = 5e-5

@@ -32,7 +32,7 @@ class Run:
     def __init__(self, config: Config, out: str | Path | None = None) -> None:
         """Read and check all that can be checked quickly. Nothing is written before `epochs` is called."""
         self.folder = _free_folder(out, config)
-        start = Model.load(config.init, config.device) if config.init else None
+        start = Model.load(config.init, config.device, config.encoder) if config.init else None
         if not (config.data or config.train or config.dev):
             lang = config.lang or (start.lang if start else "zh" if config.task == "zp" else "en")
             config = replace(config, data=(f"sample-{lang}",))
@@ -47,15 +47,22 @@ class Run:
         lang = config.lang or language.detect(word for each in self.train[0].documents for word in each.words)
         encoder = EncoderSettings(config.encoder or DEFAULTS[lang], layers=config.layers)
         self.model = start or Model(lang, encoder, {}, choose_device(config.device))
-        if start and (config.encoder or config.layers):
-            raise InputError("--init keeps the model's own encoder and layers. Leave out one or the other.")
-        if config.task in self.model.tasks:
-            architecture = self.model.tasks[config.task].blueprint.architecture
-            config = replace(config, architecture=architecture, pretrain_epochs=0)
+        for dataset in self.train:
+            self.model.check_language(dataset.documents)
+        trained = self.model.tasks.get(config.task)
+        usual_epochs = 0 if trained else TASKS[config.task].pretrain_epochs
+        pretrain_epochs = usual_epochs if config.pretrain_epochs is None else config.pretrain_epochs
+        self.stages = (
+            Stage("pretraining", PRETRAINING, pretrain_epochs, config.pretrain_learning_rate),
+            Stage(config.objective, OBJECTIVES[config.objective], config.epochs, config.learning_rate),
+        )
         self.cache = VectorCache(self.model.encoder)
         self.config = replace(
             config,
-            lang=lang,
+            lang=self.model.lang,
+            pretrain_epochs=pretrain_epochs,
+            architecture=trained.blueprint.architecture if trained else config.architecture,
+            layers=self.model.encoder.settings.layers,
             singletons=config.singletons if config.data else self.dev.setting.singletons,
             gold_gaps=config.task == "zp",
             train=config.train and str(Path(config.train).resolve()),
@@ -73,17 +80,13 @@ class Run:
         task = self.model.tasks[config.task]
 
         log, best = "", -1.0
-        pretraining = Stage("pretraining", PRETRAINING, config.pretrain_epochs, config.pretrain_learning_rate)
-        optimising = Stage(
-            config.objective, OBJECTIVES[config.objective], config.epochs, config.learning_rate
-        )
-        for stage in (pretraining, optimising):
+        for stage in self.stages:
             started = time.monotonic()
             for epoch, means in enumerate(run_stage(task, stage, self.train, self.cache, config), start=1):
                 evaluation = self._validate(task)
                 score = task.headline(evaluation.scores)
                 self.model.save(self.folder / "last")
-                if stage is pretraining:
+                if stage.objective is PRETRAINING:
                     self.model.save(self.folder / "pretrained")
                 elif score > best:
                     best, self.best = score, evaluation
@@ -154,6 +157,5 @@ def _free_folder(out: str | Path | None, config: Config) -> Path:
     if out is None:
         folders = (Path("runs", f"{config.task}-{config.objective}-{number}") for number in count(1))
         return next(folder for folder in folders if not folder.exists())
-    if Path(out).exists() and (not Path(out).is_dir() or any(Path(out).iterdir())):
-        raise InputError(f"{out} already holds a run or other files. Give --out a new or empty folder.")
+    files.check_unused(Path(out))
     return Path(out)

@@ -27,7 +27,9 @@ def fit_bias(rankings: Sequence[Ranking]) -> float:
 
     def conll(bias: float) -> float:
         responses = [
-            clusters(links, setting) for ranking in rankings for links in ranking.biased(bias).links()
+            clusters(links, setting.keeps_singletons)
+            for ranking in rankings
+            for links in ranking.biased(bias).links()
         ]
         return metrics.score(keys, responses, singletons=setting.singletons).conll
 

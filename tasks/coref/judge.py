@@ -19,7 +19,7 @@ class Judgement(NamedTuple):
 
 
 def scored_clusters(document: Document, setting: Setting) -> list[tuple[Span, ...]]:
-    return [cluster for cluster in document.clusters if len(cluster) > 1 or setting.singletons == "keep"]
+    return [cluster for cluster in document.clusters if len(cluster) > 1 or setting.keeps_singletons]
 
 
 def judge(ranking: Ranking) -> Judgement:

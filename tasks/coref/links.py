@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from corefrl.document import Span
-from corefrl.model.batch import Setting
 
 
 class Link(NamedTuple):
@@ -12,6 +11,12 @@ class Link(NamedTuple):
     antecedent: Span | None
     score: float  # the probability that this decision is right
     is_mention: bool  # by the detector's own judgement, whether or not anything links it
+
+    def cut(self, threshold: float) -> "Link":
+        """With no antecedent, if its score is under the threshold."""
+        if self.antecedent is None or self.score >= threshold:
+            return self
+        return self._replace(antecedent=None, score=1 - self.score)
 
 
 def group(links: Iterable[Link], singletons: bool) -> list[list[Link]]:
@@ -32,7 +37,5 @@ def group(links: Iterable[Link], singletons: bool) -> list[list[Link]]:
     ]
 
 
-def clusters(links: Iterable[Link], setting: Setting) -> tuple[tuple[Span, ...], ...]:
-    return tuple(
-        tuple(link.mention for link in component) for component in group(links, setting.singletons == "keep")
-    )
+def clusters(links: Iterable[Link], singletons: bool) -> tuple[tuple[Span, ...], ...]:
+    return tuple(tuple(link.mention for link in component) for component in group(links, singletons))

@@ -63,7 +63,7 @@ class Ranking:
     @property
     def counts_alone(self) -> Tensor:
         """[n_mentions] whether a mention that nothing links is still put out, as a singleton."""
-        return self.is_mention & (self.batch.setting.singletons == "keep")
+        return self.is_mention & self.batch.setting.keeps_singletons
 
     def episodes(self) -> Iterator[slice]:
         """Each document's mentions."""

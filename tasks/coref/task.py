@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -15,12 +15,13 @@ from corefrl.model.core import Blueprint
 from corefrl.objectives.rollout import Error
 from corefrl.tasks.coref.calibration import fit_bias, fit_scores
 from corefrl.tasks.coref.judge import judge
-from corefrl.tasks.coref.links import clusters
+from corefrl.tasks.coref.links import Link, clusters
 from corefrl.tasks.coref.ranker import IDENTITY, Ranking, rank
 from corefrl.tasks.task import Assessment, Lesson, Mistake, Task
 
 
 class CorefTask(Task):
+    pretrain_epochs = 12
     defaults: ClassVar[dict[str, Any]] = {}
 
     bias: Tensor  # [n_corpora]
@@ -40,6 +41,11 @@ class CorefTask(Task):
     def predict(self, batch: Batch) -> list[Document]:
         return _responses(self.decide(batch))
 
+    @torch.no_grad()
+    def link(self, batch: Batch) -> Iterator[list[Link]]:
+        """Each document's decisions, with calibrated scores."""
+        return self.decide(batch).links(self.scaling[self.core.corpus_index(batch.setting)])
+
     def decide(self, batch: Batch) -> Ranking:
         return rank(self.core, batch).biased(float(self.bias[self.core.corpus_index(batch.setting)]))
 
@@ -53,7 +59,7 @@ class CorefTask(Task):
         ranking = rank(self.core, batch, sample)
         rollout, coreferent = judge(ranking)
         # Where a corpus leaves singletons out, its noun phrases show the detector what else is a mention.
-        dropped = batch.setting.singletons == "drop"
+        dropped = not batch.setting.keeps_singletons
         mentions = batch.spans(each.mentions + each.noun_phrases * dropped for each in batch.documents)
         linked = batch.spans(
             (span for cluster in each.clusters if len(cluster) > 1 for span in cluster)
@@ -113,4 +119,7 @@ class CorefTask(Task):
 
 def _responses(ranking: Ranking) -> list[Document]:
     pairs = zip(ranking.batch.documents, ranking.links(), strict=True)
-    return [replace(document, clusters=clusters(links, ranking.batch.setting)) for document, links in pairs]
+    return [
+        replace(document, clusters=clusters(links, ranking.batch.setting.keeps_singletons))
+        for document, links in pairs
+    ]

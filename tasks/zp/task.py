@@ -15,8 +15,8 @@ from corefrl.tasks.zp.policy import Decisions, Policy
 
 
 class ZeroTask(Task):
+    pretrain_epochs = 6
     defaults: ClassVar[dict[str, Any]] = {
-        "pretrain_epochs": 6,
         "document_words": 400,
         "architecture": {"candidates": 12, "spans_per_piece": 0.4},
     }

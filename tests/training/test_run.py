@@ -40,6 +40,13 @@ def test_starting_from_the_pretrained_model_is_the_same_as_going_on(small, tmp_p
     assert weights(second / "last") == weights(whole / "last")
 
 
+def test_pretraining_goes_on_after_init_if_it_is_asked_for(runs, tmp_path):
+    run = corefrl.train(
+        task="zp", objective="heuristic", init=runs["zp"], pretrain_epochs=1, epochs=1, out=tmp_path
+    )
+    assert [line["stage"] for line in log(run)] == ["pretraining", "heuristic"]
+
+
 def test_a_second_task_is_added_beside_the_first(runs, tmp_path):
     run = corefrl.train(
         task="coref", objective="heuristic", init=runs["zp"], pretrain_epochs=1, epochs=1, out=tmp_path

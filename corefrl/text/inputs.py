@@ -1,0 +1,104 @@
+"""Raw texts in files: one text a file, jsonlines with a "text" field, or a JSON array of either kind."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from corefrl.exceptions import InputError
+from corefrl.formats.source import sniff
+from corefrl.text.segmentation import MAX_CHARACTERS
+
+HEAD = 20  # lines, by which a file's kind is told
+OBJECT = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"')
+# An array, or an object that is spread over several lines.
+WHOLE_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*("|\{\s*"|null\b|\]\s*$)|\{[ \t]*\r?\n\s*")')
+SENTENCES = re.compile(rb'"sentences"\s*:\s*\[\s*[\[\]]')
+
+
+class Entry(NamedTuple):
+    id: Any
+    text: str
+
+
+def is_corpus(path: Path) -> bool:
+    """Whether it holds words and sentences, not raw text."""
+    if str(path) == "-" or path.is_dir() or path.is_fifo():  # a look at a stream would use it up
+        return path.is_dir()
+    return _begins_corpus(list(islice(_lines(path), HEAD)))
+
+
+def _begins_corpus(head: list[bytes]) -> bool:
+    if _is_jsonlines(head) or WHOLE_JSON.match(b"".join(head)):
+        return bool(SENTENCES.search(b"".join(head)))
+    return sniff(line.decode("utf-8-sig", "replace") for line in head) in ("conll", "conllu")
+
+
+def read_texts(path: Path) -> Iterator[Entry | InputError]:
+    """Each text, or what is wrong with it. Jsonlines are read as they are needed. "-" is standard input."""
+    lines = _lines(path)
+    head = list(islice(lines, HEAD))
+    if _begins_corpus(head):
+        raise InputError(f"{path}: this is a corpus, not raw text. Save it, and name the file.")
+    if _is_jsonlines(head):
+        numbered = enumerate(chain(head, lines), start=1)
+        yield from (
+            _record(line, f"{path}:{number}")
+            for number, line in numbered
+            if line.strip(b"\xef\xbb\xbf \t\r\n")
+        )
+        return
+    content = b"".join(chain(head, lines))
+    try:
+        text = content.decode("utf-8-sig")
+        values = json.loads(text) if WHOLE_JSON.match(content) else None
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        yield InputError(f"{path}:{line}: the file is not UTF-8. Save it as UTF-8.")
+    except json.JSONDecodeError as error:
+        yield InputError(f"{path}:{error.lineno}: it begins as JSON, but is not: {error.msg}.")
+    else:
+        if values is None:
+            yield _entry({"text": text}, str(path))
+        for number, value in enumerate([values] if isinstance(values, dict) else values or (), start=1):
+            yield _entry({"text": value} if isinstance(value, str) else value, f"{path}:item {number}")
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    """Bytes, so that line endings stay as they are and one undecodable record spoils no other."""
+    try:
+        with open(sys.stdin.fileno() if str(path) == "-" else path, "rb", closefd=str(path) != "-") as file:
+            yield from file
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def _is_jsonlines(head: list[bytes]) -> bool:
+    objects = [bool(OBJECT.match(line)) for line in head if line.strip(b"\xef\xbb\xbf \t\r\n")]
+    return (
+        bool(objects)
+        and (objects[0] or 2 * sum(objects) >= len(objects))
+        and not WHOLE_JSON.match(b"".join(head))
+    )
+
+
+def _record(line: bytes, place: str) -> Entry | InputError:
+    try:
+        return _entry(json.loads(line.decode("utf-8-sig")), place)
+    except UnicodeDecodeError:
+        return InputError(f"{place}: the line is not UTF-8. Save the file as UTF-8.")
+    except (ValueError, RecursionError) as error:
+        return InputError(f"{place}: not JSON: {getattr(error, 'msg', error)}.")
+
+
+def _entry(value: object, place: str) -> Entry | InputError:
+    if not isinstance(value, dict) or not isinstance(value.get("text"), str):
+        return InputError(f'{place}: expected an object with a string as its "text".')
+    if len(value["text"]) > MAX_CHARACTERS:
+        return InputError(
+            f"{place}: the text is longer than the limit of {MAX_CHARACTERS:,} characters. Split it."
+        )
+    return Entry(value.get("id", place), value["text"])

@@ -1,0 +1,87 @@
+"""Third-person pronouns replaced by the best name of their cluster."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+
+from corefrl.exceptions import InputError
+from corefrl.text import her
+from corefrl.text.names import Name, best_name
+from corefrl.text.segmentation import Offsets, check_offsets
+
+PRONOUNS = {
+    "en": re.compile(
+        r"(?:he|him|his|she|her|hers|it|its|they|them|their|theirs)(?=(?:['’]\w+)?$)", re.IGNORECASE
+    ),
+    "zh": re.compile(r"[他她它牠][们們]?(?=的?$)"),
+}
+POSSESSIVES = {"his", "hers", "its", "their", "theirs"}
+CONTRACTION = re.compile(r"['’](re|ve|ll|d)\b", re.IGNORECASE)
+SPELT_OUT = {"re": " are", "ve": " have", "ll": " will"}  # "'d" may be had or would, so its pronoun stays
+PLURAL_NAME = re.compile(
+    r"[Tt]he (?:[A-Z]\w* )*[A-Z]\w*[^sui]s"
+)  # "the United States", though it takes "its"
+MAX_DEPTH = 3  # of names within names
+
+
+def rewrite(text: str, clusters: Iterable[Iterable[Offsets]], lang: str = "en") -> str:
+    if lang not in PRONOUNS:
+        raise InputError(f"lang must be one of {', '.join(PRONOUNS)}, not {lang!r}.")
+    checked = [sorted(check_offsets(text, cluster)) for cluster in clusters]
+    return _Rewriter(text, checked, lang).render(0, len(text))
+
+
+class _Rewriter:
+    def __init__(self, text: str, clusters: list[list[Offsets]], lang: str) -> None:
+        self.text, self.lang = text, lang
+        lower_case = set(re.findall(r"\b[a-z]+\b", text))
+        self.longest = dict(sorted(mention for cluster in clusters for mention in cluster))  # start to end
+        self.names: dict[Offsets, Name] = {}  # for each pronoun to replace
+        for cluster in clusters:
+            if name := best_name(text, cluster, lower_case):
+                for start, end in cluster:
+                    pronoun = PRONOUNS[lang].match(text, start, end)
+                    if pronoun and not name.start <= start < name.end and pronoun[0] != "IT":
+                        self.names.setdefault(pronoun.span(), name)
+        self.pronouns = sorted(self.names)
+
+    def render(self, start: int, end: int, within: tuple[Name, ...] = ()) -> str:
+        """text[start:end], rewritten. `within` holds the names that are being spelt out around it."""
+        parts = []
+        first, last = (bisect_left(self.pronouns, (offset, 0)) for offset in (start, end))
+        for pronoun in self.pronouns[first:last]:
+            name, contraction = self.names[pronoun], CONTRACTION.match(self.text, pronoun[1])
+            verb = SPELT_OUT.get(contraction[1].lower()) if contraction else ""
+            if pronoun[0] < start or name in within or len(within) == MAX_DEPTH or verb is None:
+                continue
+            replacement = self._spell(name, within)
+            parts += [
+                self.text[start : pronoun[0]],
+                self._inflect(replacement, pronoun, nested=bool(within)),
+                verb,
+            ]
+            start = contraction.end() if contraction else pronoun[1]
+        return "".join([*parts, self.text[start:end]])
+
+    def _spell(self, name: Name, within: tuple[Name, ...]) -> str:
+        """The name as it is written in the middle of a sentence, with its own pronouns resolved."""
+        phrase = self.render(name.start, name.end, (*within, name))
+        if name.lower and phrase.split()[0] == self.text[name.start : name.end].split()[0]:
+            phrase = phrase[0].lower() + phrase[1:]
+        return re.sub(r"\s*[\r\n]\s*", " ", phrase)
+
+    def _inflect(self, name: str, pronoun: Offsets, nested: bool) -> str:
+        """The name with the pronoun's capital and case."""
+        if self.lang != "en":
+            return name
+        start, end = pronoun
+        word = self.text[start:end]
+        if (word[0].isupper() or start == 0) and not nested and name.split()[0].islower():
+            name = name[0].upper() + name[1:]
+        opens_phrase = word.lower() == "her" and (
+            self.longest[start] > end or her.is_possessive(self.text, start, end)
+        )
+        if word.lower() not in POSSESSIVES and not opens_phrase:
+            return name
+        plural = word.lower().startswith("their") or PLURAL_NAME.fullmatch(name)
+        return name + ("'" if plural and name.endswith("s") else "'s")

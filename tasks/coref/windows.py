@@ -1,0 +1,71 @@
+"""A document of any length, a window at a time.
+
+An entity carries from one window to the next through the mentions in their overlap, and over any distance
+through its names: a name that an earlier window had always joins that window's entity.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from corefrl import language
+from corefrl.document import Document, Span
+from corefrl.excerpts import parts
+from corefrl.tasks.coref.links import Link, group
+
+WINDOW, OVERLAP = 2500, 200  # words
+NAME_SCORE = 0.9  # about how often two mentions of one name corefer: see docs/results.md
+
+
+class Window(NamedTuple):
+    read: Span  # what the model reads
+    first: int  # the first word that no earlier window had
+
+
+def windows(document: Document) -> Iterator[Window]:
+    for start, end in parts(document, WINDOW):
+        sentence = document.boundaries[bisect_left(document.boundaries, start - OVERLAP)]
+        yield Window(Span(sentence if sentence < start else max(0, start - OVERLAP), end), start)
+
+
+def stitch(document: Document, ranked: Iterable[tuple[Window, list[Link]]]) -> list[Link]:
+    """One document's links, in text order, from its windows' own."""
+    links: dict[Span, Link] = {}
+    names: dict[str, Span] = {}  # the latest mention of each, in the windows so far
+    # Words that this text has in lower case, and with a capital only where a sentence or a quotation opens.
+    capitalised = {
+        b.lower() for a, b in pairwise(document.words) if b.istitle() and (a.isalnum() or a == ",")
+    }
+    common = {word for word in document.words if word.islower()} - capitalised
+    for window, local in ranked:
+        local = [_shift(link, window.read.start) for link in local]
+        mentions = sorted(link.mention for cluster in group(local, singletons=True) for link in cluster)
+        named = {span: name for span in mentions if (name := _name(document, span, common))}
+        for link in local:
+            name = named.get(link.mention, "")
+            if (
+                link.mention.start >= window.first
+                and name in names
+                and name != named.get(link.antecedent or Span(0, 0))
+            ):
+                link = link._replace(antecedent=names[name], score=NAME_SCORE)
+            links.setdefault(link.mention, link)
+        names.update((name, span) for span, name in named.items())
+    return sorted(links.values(), key=lambda link: link.mention)
+
+
+def _shift(link: Link, by: int) -> Link:
+    mention, antecedent = link.mention, link.antecedent
+    return link._replace(
+        mention=Span(mention.start + by, mention.end + by),
+        antecedent=antecedent and Span(antecedent.start + by, antecedent.end + by),
+    )
+
+
+def _name(document: Document, span: Span, common: set[str]) -> str:
+    """The mention as a key, if it is a name: a lone `common` word is none."""
+    words = document.words[span.start : span.end]
+    core = language.core(words)
+    is_name = language.kind(words) == language.Kind.NAME and (len(core) > 1 or core[0].lower() not in common)
+    return " ".join(language.terms(words)) if is_name else ""
