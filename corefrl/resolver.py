@@ -67,15 +67,15 @@ class Resolver:
     ) -> Iterator[Resolution]:
         if not 0 <= threshold <= 1:
             raise InputError(f"threshold must lie between 0 and 1, not {threshold}.")
-        linked = link_passages(self._model, passages, gold_mentions, threshold)
+        linked = link_passages(self._model, passages, gold_mentions, threshold, singletons)
         return (resolution(passage, links, self.lang, singletons) for passage, links in linked)
 
 
 def link_passages(
-    model: Model, passages: Iterable[Passage], gold_mentions: bool, threshold: float
+    model: Model, passages: Iterable[Passage], gold_mentions: bool, threshold: float, singletons: bool
 ) -> Iterator[tuple[Passage, list[Link]]]:
     ahead, behind = tee(passages)
-    setting = Setting(singletons=model.singletons("coref"), gold_mentions=gold_mentions)
+    setting = Setting(singletons="keep" if singletons else "drop", gold_mentions=gold_mentions)
     linked = link(model, (each.document for each in ahead), setting, threshold)
     return ((passage, links) for links, passage in zip(linked, behind, strict=True))
 

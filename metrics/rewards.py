@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
+BLOCK = 20_000  # options worked on at once, so that they stay in the processor's cache
+
 
 def action_rewards(
     gold: ArrayLike,
@@ -73,13 +75,10 @@ def _fill_b3(
     weighted.data *= 1 + 1j / sizes[weighted.indices]
     square = weighted.multiply(histograms).sum(axis=1)  # [T]
 
-    # A cluster is the subtree of its root. Column 0 is i's own cluster, the others its options'.
-    roots = np.flatnonzero(actions < 0)
-    targets = root[np.column_stack([mentions, candidates])]  # [T, 1 + K]
-    products = histograms @ weighted[roots].T  # [T, n_clusters]
+    # A cluster is the subtree of its root.
+    roots, cluster = np.flatnonzero(actions < 0), np.cumsum(actions < 0)[root] - 1
+    products = 2 * histograms @ weighted[roots].T  # [T, n_clusters] the middle term of |S ± H|²
     products.sort_indices()
-    columns = (np.cumsum(actions < 0) - 1)[targets]
-    twice_shared = 2 * products[mentions.repeat(targets.shape[1]), columns.ravel()].reshape(targets.shape)
 
     def terms(square: NDArray[np.complex128], size: Ints, alone: NDArray[np.bool_]) -> Floats:
         """[3, T] a cluster's share of precision's numerator and denominator, and of recall's numerator."""
@@ -92,17 +91,24 @@ def _fill_b3(
 
     own = terms(square, size, counts_alone)
     total = own[:, roots].sum(axis=1, keepdims=True)
-    remainder = terms(square[root] - twice_shared[:, 0] + square, size[root] - size, counts_alone[root])
-    without = total - own[:, root] + remainder  # [3, T] the sums with i's subtree taken out
-
-    merged, merged_size = square[:, None] + square[targets] + twice_shared, size[:, None] + size[targets]
-    rewards[:] = f1(
-        without[0, :, None] - own[0][targets] + merged.real / merged_size,
-        without[1, :, None] - own[1][targets] + merged_size,
-        without[2, :, None] - own[2][targets] + merged.imag,
+    remainder = terms(
+        square[root] - products[mentions, cluster] + square, size[root] - size, counts_alone[root]
     )
-    rewards[targets == root[:, None]] = f1(*total)
+    without = total - own[:, root] + remainder  # [3, T] the sums with i's subtree taken out
     rewards[:, 0] = f1(*(without + own))
+
+    step = max(1, BLOCK // rewards.shape[1])
+    for rows in (slice(start, start + step) for start in range(0, len(gold), step) if candidates.size):
+        targets = root[candidates[rows]]  # [step, K]
+        shared = products[mentions[rows].repeat(targets.shape[1]), cluster[targets].ravel()]
+        merged = square[rows, None] + square[targets] + shared.reshape(targets.shape)
+        merged_size = size[rows, None] + size[targets]
+        joined = f1(
+            without[0, rows, None] - own[0][targets] + merged.real / merged_size,
+            without[1, rows, None] - own[1][targets] + merged_size,
+            without[2, rows, None] - own[2][targets] + merged.imag,
+        )
+        rewards[rows, 1:] = np.where(targets == root[rows, None], f1(*total), joined)
 
 
 def _subtrees(gold: Ints, actions: Ints, n_entities: int) -> tuple["csr_array", Ints, Ints]:

@@ -44,7 +44,7 @@ def write_resolutions(
                 yield segment(entry.text, model.lang)
 
     documents = []
-    for passage, links in link_passages(model, passages(), False, threshold):
+    for passage, links in link_passages(model, passages(), False, threshold, singletons):
         name, result = ids.popleft(), resolution(passage, links, model.lang, singletons)
         if style == "jsonl":
             line = json.dumps({"id": name} | result.to_dict(), ensure_ascii=False)

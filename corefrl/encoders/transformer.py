@@ -2,14 +2,14 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import torch
 import transformers
-from huggingface_hub import snapshot_download
+from huggingface_hub import snapshot_download, try_to_load_from_cache
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
@@ -114,7 +114,9 @@ def _locate(settings: EncoderSettings) -> tuple[EncoderSettings, Path]:
     if Path(settings.name).is_dir():
         folder = Path(settings.name).resolve()
         return replace(settings, name=str(folder), revision=None), folder
-    folder = Path(snapshot_download(settings.name, revision=settings.revision, allow_patterns=FILES))
+    cached = try_to_load_from_cache(settings.name, "model.safetensors", revision=settings.revision)
+    with _quiet() if cached else nullcontext():  # a real download shows its progress
+        folder = Path(snapshot_download(settings.name, revision=settings.revision, allow_patterns=FILES))
     return replace(settings, revision=folder.name), folder
 
 
@@ -133,7 +135,7 @@ def _load(
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """Keep transformers from drawing bars and from listing the heads and layers that are not used."""
+    """No progress bars, and no list of the heads and layers that are not used."""
     logging = transformers.logging
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()

@@ -18,9 +18,7 @@ PRONOUNS = {
 POSSESSIVES = {"his", "hers", "its", "their", "theirs"}
 CONTRACTION = re.compile(r"['’](re|ve|ll|d)\b", re.IGNORECASE)
 SPELT_OUT = {"re": " are", "ve": " have", "ll": " will"}  # "'d" may be had or would, so its pronoun stays
-PLURAL_NAME = re.compile(
-    r"[Tt]he (?:[A-Z]\w* )*[A-Z]\w*[^sui]s"
-)  # "the United States", though it takes "its"
+PLURAL_NAME = re.compile(r"[A-Z]\w*[^aiosu]s$")  # "the United States", though it takes "its"
 MAX_DEPTH = 3  # of names within names
 
 
@@ -83,5 +81,5 @@ class _Rewriter:
         )
         if word.lower() not in POSSESSIVES and not opens_phrase:
             return name
-        plural = word.lower().startswith("their") or PLURAL_NAME.fullmatch(name)
+        plural = word.lower().startswith("their") or (word.lower() == "its" and PLURAL_NAME.search(name))
         return name + ("'" if plural and name.endswith("s") else "'s")

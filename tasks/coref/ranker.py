@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
+from corefrl.language import Kind
 from corefrl.model.batch import Batch
 from corefrl.model.core import Core
 from corefrl.model.detector import Detection
@@ -34,9 +36,7 @@ class Ranking:
     @property
     def antecedents(self) -> Tensor:
         """[n_mentions] the mention taken, or -1."""
-        return torch.nn.functional.pad(self.candidates, (1, 0), value=-1).gather(1, self.actions[:, None])[
-            :, 0
-        ]
+        return functional.pad(self.candidates, (1, 0), value=-1).gather(1, self.actions[:, None])[:, 0]
 
     @property
     def roots(self) -> Tensor:
@@ -69,6 +69,20 @@ class Ranking:
         """Each document's mentions."""
         ends = self.mentions.document.bincount(minlength=len(self.batch.documents)).cumsum(0).tolist()
         return map(slice, [0, *ends], ends)
+
+    def constrained(self) -> "Ranking":
+        """Without the links that known speakers rule out, which little training data cannot teach for sure.
+
+        Outside quotations, two speakers' "I" differ, and so do one speaker's "I" and "you".
+        """
+        mentions, candidates = self.mentions, self.shortlist.candidates
+        personal = torch.isin(mentions.kind, self.batch.tensor([Kind.ME, Kind.YOU]))
+        personal &= (mentions.speaker > 0) & (mentions.quotation == 0)
+        me = mentions.kind == Kind.ME
+        same_speaker = mentions.speaker[:, None] == mentions.speaker[candidates]
+        clash = torch.where(same_speaker, me[:, None] != me[candidates], me[:, None] & me[candidates])
+        ruled_out = functional.pad(clash & personal[:, None] & personal[candidates], (1, 0))
+        return replace(self, scores=self.scores.masked_fill(ruled_out, -torch.inf)).biased(0)
 
     def biased(self, bias: float) -> "Ranking":
         """The greedy ranking once `bias` is added to every score of NA."""

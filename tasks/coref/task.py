@@ -47,10 +47,14 @@ class CorefTask(Task):
         return self.decide(batch).links(self.scaling[self.core.corpus_index(batch.setting)])
 
     def decide(self, batch: Batch) -> Ranking:
-        return rank(self.core, batch).biased(float(self.bias[self.core.corpus_index(batch.setting)]))
+        return (
+            rank(self.core, batch)
+            .constrained()
+            .biased(float(self.bias[self.core.corpus_index(batch.setting)]))
+        )
 
     def calibrate(self, batches: Iterable[Batch]) -> None:
-        rankings = [rank(self.core, batch) for batch in batches]
+        rankings = [rank(self.core, batch).constrained() for batch in batches]
         corpus = self.core.corpus_index(rankings[0].batch.setting)
         self.bias[corpus] = bias = fit_bias(rankings)
         self.scaling[corpus] = fit_scores([ranking.biased(bias) for ranking in rankings])

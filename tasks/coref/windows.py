@@ -15,7 +15,7 @@ from corefrl.excerpts import parts
 from corefrl.tasks.coref.links import Link, group
 
 WINDOW, OVERLAP = 2500, 200  # words
-NAME_SCORE = 0.9  # about how often two mentions of one name corefer: see docs/results.md
+NAME_SCORE = 0.9  # of a link made by that rule; it is set, not calibrated
 
 
 class Window(NamedTuple):
@@ -40,8 +40,7 @@ def stitch(document: Document, ranked: Iterable[tuple[Window, list[Link]]]) -> l
     common = {word for word in document.words if word.islower()} - capitalised
     for window, local in ranked:
         local = [_shift(link, window.read.start) for link in local]
-        mentions = sorted(link.mention for cluster in group(local, singletons=True) for link in cluster)
-        named = {span: name for span in mentions if (name := _name(document, span, common))}
+        named = _names(document, local, common)
         for link in local:
             name = named.get(link.mention, "")
             if (
@@ -63,9 +62,20 @@ def _shift(link: Link, by: int) -> Link:
     )
 
 
-def _name(document: Document, span: Span, common: set[str]) -> str:
-    """The mention as a key, if it is a name: a lone `common` word is none."""
-    words = document.words[span.start : span.end]
-    core = language.core(words)
-    is_name = language.kind(words) == language.Kind.NAME and (len(core) > 1 or core[0].lower() not in common)
-    return " ".join(language.terms(words)) if is_name else ""
+def _names(document: Document, links: list[Link], common: set[str]) -> dict[Span, str]:
+    """A key for each mention that is a name. A lone `common` word is none, nor is a part of a longer name."""
+    spans = [link.mention for cluster in group(links, singletons=True) for link in cluster]
+    names, covered = {}, 0
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        words = document.words[span.start : span.end]
+        core = language.core(words)
+        is_name = language.kind(words) == language.Kind.NAME and (
+            len(core) > 1 or core[0].lower() not in common
+        )
+        if is_name and span.end > covered:
+            names[span] = " ".join(language.terms(words))
+            if all(
+                word[:1].isupper() or not word.isalnum() for word in core
+            ):  # not "her aunt Ada" or "Al and Bo"
+                covered = span.start + len(core)
+    return names

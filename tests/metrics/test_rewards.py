@@ -63,7 +63,7 @@ def test_the_reward_of_the_action_taken_is_the_scorers_b3():
 
 
 def test_cutting_one_long_chain_in_the_middle():
-    n = 2000
+    n = 30_000
     chain = np.arange(n) - 1
     rewards = action_rewards(np.zeros(n, int), chain, chain[:, None])
     np.testing.assert_allclose(rewards[n // 2], [2 / 3, 1])

@@ -64,8 +64,9 @@ def test_a_document_gets_the_same_answer_alone_and_in_a_batch(name, tasks, batch
 
 @pytest.mark.parametrize("singletons", ["keep", "drop"])
 def test_the_coref_reward_is_the_b3_of_the_predicted_clusters(singletons, tasks, batch):
-    documents = batch(dev("coref"), singletons=singletons)
-    tasks["coref"].bias.zero_()  # training goes without it
+    # Training goes without the bias, and without the speakers' constraints.
+    documents = batch([replace(each, speakers=()) for each in dev("coref")], singletons=singletons)
+    tasks["coref"].bias.zero_()
     pairs = zip(dev("coref"), tasks["coref"].predict(documents), strict=True)
     expected = [
         metrics.score([key.clusters], [each.clusters], singletons=singletons).b3.f1 for key, each in pairs
@@ -90,6 +91,22 @@ def test_errors_of_a_ranker_that_links_nothing_or_everything(tasks, batch):
     no_antecedent -= 2000
     mistake = tasks["coref"].assess(documents).mistakes[0]
     assert (mistake.error, mistake.mention, mistake.antecedent) == ("FA", "Bo", "Ada")
+
+
+@pytest.mark.parametrize(
+    ("second", "speakers", "linked"),
+    [
+        ("I", "AA", True),
+        ("I", "AB", False),
+        ("you", "AA", False),
+        ("you", "AB", True),
+        ("I", ("A", ""), True),
+    ],
+)
+def test_speakers_rule_out_links_that_the_ranker_would_take(second, speakers, linked, tasks, batch):
+    document = Document("d", (("I",), (second,)), ((Span(0, 1), Span(1, 2)),), speakers=tuple(speakers))
+    tasks["coref"].bias -= 1000
+    assert bool(tasks["coref"].predict(batch([document], gold_mentions=True))[0].clusters) == linked
 
 
 def decide(task, documents, decisions, monkeypatch):

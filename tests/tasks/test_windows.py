@@ -28,6 +28,13 @@ def test_windows_begin_with_the_last_sentences_of_the_one_before():
     assert list(windows.windows(DOCUMENT)) == [((0, 9), 0), ((6, 16), 9), ((16 - 3, 25), 16)]
 
 
+def test_a_part_of_a_name_is_not_joined():
+    document = Document("d", (("Dr", "Oh", "came"), ("Dr", "Oh", "left")))
+    local = [Link(Span(0, 2), None, 1, True), Link(Span(1, 2), None, 1, True)]
+    ranked = [(windows.Window(Span(start, start + 3), start), local) for start in (0, 3)]
+    assert clusters(windows.stitch(document, ranked), singletons=False) == (((0, 2), (3, 5)),)
+
+
 def test_an_entity_carries_through_the_overlap_and_by_its_name():
     links = windows.stitch(DOCUMENT, [(window, rank(window)) for window in windows.windows(DOCUMENT)])
     assert [[span.start for span in cluster] for cluster in clusters(links, singletons=False)] == [
