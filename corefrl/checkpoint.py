@@ -11,7 +11,7 @@ from typing import Literal
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from corefrl import files, language
 from corefrl.document import Document
@@ -72,7 +72,8 @@ class Model:
     def save(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
         with files.replacing(folder / WEIGHTS) as scratch:
-            save_file(torch.nn.ModuleDict(self.tasks).state_dict(), scratch)
+            # save_file would make it readable by its owner alone.
+            scratch.write_bytes(save(torch.nn.ModuleDict(self.tasks).state_dict()))
         blueprints = {name: task.blueprint for name, task in self.tasks.items()}
         manifest = Manifest(FORMAT, self.lang, self.encoder.settings, blueprints)
         files.write_text(folder / MANIFEST, json.dumps(asdict(manifest), indent=2) + "\n")

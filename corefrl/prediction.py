@@ -1,7 +1,6 @@
 """A model's answers for unlabelled documents."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Literal, cast
@@ -15,8 +14,8 @@ from corefrl.document import Document, batches
 from corefrl.exceptions import InputError
 from corefrl.excerpts import excerpt
 from corefrl.model.batch import BATCH_WORDS, Batch, Setting
-from corefrl.tasks.coref.links import Link, clusters
-from corefrl.tasks.coref.task import CorefTask
+from corefrl.tasks.coref.links import Link
+from corefrl.tasks.coref.task import CorefTask, response
 from corefrl.tasks.coref.windows import stitch, windows
 
 WORDS_AHEAD = 2000
@@ -68,7 +67,7 @@ def _predict(
 ) -> list[Document]:
     if task == "coref":
         answers = (
-            replace(document, clusters=clusters(links, setting.keeps_singletons))
+            response(document, links, setting)
             for document, links in zip(documents, link(model, documents, setting, threshold), strict=True)
         )
     else:

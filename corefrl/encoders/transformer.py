@@ -31,6 +31,7 @@ class EncoderSettings:
     name: str  # on the model hub, or a folder
     revision: str | None = None
     layers: tuple[int, ...] = ()  # whose states are joined; by default at 1/2, 3/4 and all of the depth
+    vocabulary: int | None = None  # its size, which tells most other encoders from the right one
 
 
 class Encoding(NamedTuple):
@@ -42,7 +43,7 @@ class Encoder:
     def __init__(
         self, settings: EncoderSettings, device: torch.device, precision: Precision | None = None
     ) -> None:
-        """Load the encoder. `self.settings` pins the revision and the layers that were left open."""
+        """Load the encoder. `self.settings` pins whatever was left open."""
         self.device = device
         if precision not in (None, *DTYPES):
             raise InputError(f"precision must be {' or '.join(DTYPES)}, not {precision!r}.")
@@ -54,6 +55,8 @@ class Encoder:
             layers = tuple(settings.layers) or (depth // 2, depth * 3 // 4, depth)
             if not 0 <= min(layers) <= max(layers) <= depth:
                 raise ValueError(f"it has layers 0 to {depth}, not {layers}")
+            if settings.vocabulary not in (None, config.vocab_size):
+                raise ValueError("its vocabulary is not that of the encoder that the model was trained over")
             config.num_hidden_layers = max(layers)  # those above are never run
             self.tokenizer, self.network = _load(self.folder, config, self.dtype)
         except (OSError, ValueError) as error:
@@ -64,7 +67,7 @@ class Encoder:
                 "or encoder=FOLDER in Python."
             ) from None
         self.network.to(device)
-        self.settings = replace(settings, layers=layers)
+        self.settings = replace(settings, layers=layers, vocabulary=config.vocab_size)
         self.shape = (len(layers), config.hidden_size)
         self.window = min(WINDOW, self.tokenizer.model_max_length, config.max_position_embeddings) - 2
 

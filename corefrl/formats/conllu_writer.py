@@ -13,12 +13,13 @@ from corefrl.formats.records import Record, entities
 from corefrl.formats.rows import Row, comment, serialize
 
 _LAYOUT = "# global.Entity = eid-etype-head-other"
+# All but the first name entities that will be gone.
 _COREFERENCE = (
     "entity=",
     "bridge=",
     "split=",
     "splitante=",
-)  # all but the first name entities that will be gone
+)
 
 
 def skeleton(document: Document) -> str:

@@ -47,9 +47,8 @@ class Batch:
         self.lengths = self.tensor(len(encoding.vectors) for encoding in encodings)  # in pieces
 
         widths = torch.cat([encoding.offsets.diff() for encoding in encodings])
-        self.offsets = torch.cat([widths.new_zeros(1), widths.cumsum(0)]).to(
-            device
-        )  # [n_words + 1] first piece
+        # [n_words + 1] each word's first piece
+        self.offsets = torch.cat([widths.new_zeros(1), widths.cumsum(0)]).to(device)
         self.document = torch.repeat_interleave(self.tensor(self.starts).diff())  # [n_words]
         self.sentence = torch.repeat_interleave(self.tensor(map(len, self.sentences)))  # [n_words]
         self.quotation = self.tensor(n for each in documents for n in language.quotations(each.words))

@@ -53,13 +53,11 @@ def agreement(anaphors: Mentions, mentions: Mentions, candidates: Tensor) -> Ten
     """[n_anaphors, n_candidates] a code for the two kinds and for who says each."""
     speaker, other_speaker = anaphors.speaker[:, None], mentions.speaker[candidates]
     quotation, other_quotation = anaphors.quotation[:, None], mentions.quotation[candidates]
-    unquoted = ((speaker > 0) & (other_speaker > 0)) * (
-        1 + (speaker != other_speaker)
-    )  # unknown, same, other
+    # The speaker is unknown, the same, or another.
+    unquoted = ((speaker > 0) & (other_speaker > 0)) * (1 + (speaker != other_speaker))
     one_quoted = 3 + (quotation > 0)
-    both_quoted = 5 + (quotation - other_quotation).clamp(
-        0, 3
-    )  # in a dialogue, every other one is the same voice
+    # In a dialogue, every other quotation is the same voice.
+    both_quoted = 5 + (quotation - other_quotation).clamp(0, 3)
     n_quoted = (quotation > 0).long() + (other_quotation > 0)
     voices = torch.where(n_quoted == 0, unquoted, torch.where(n_quoted == 1, one_quoted, both_quoted))
     return (voices * len(Kind) + anaphors.kind[:, None]) * len(Kind) + mentions.kind[candidates]

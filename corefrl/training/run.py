@@ -114,9 +114,8 @@ class Run:
     def _begin(self) -> None:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            (self.folder / "log.jsonl").touch(
-                exist_ok=False
-            )  # of two runs on one folder, only one gets past this
+            # Of two runs on one folder, only one gets past this.
+            (self.folder / "log.jsonl").touch(exist_ok=False)
         except OSError as error:
             raise InputError(f"{self.folder}: a run cannot start here: {error.strerror}.") from None
         record = {

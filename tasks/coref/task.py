@@ -121,9 +121,12 @@ class CorefTask(Task):
         return scores["conll"]
 
 
+def response(document: Document, links: list[Link], setting: Setting) -> Document:
+    """The document with these links' clusters, and with its zeros unresolved, so that no gold link stays."""
+    gaps = tuple(replace(gap, antecedents=()) for gap in document.gaps)
+    return replace(document, clusters=clusters(links, setting.keeps_singletons), gaps=gaps)
+
+
 def _responses(ranking: Ranking) -> list[Document]:
-    pairs = zip(ranking.batch.documents, ranking.links(), strict=True)
-    return [
-        replace(document, clusters=clusters(links, ranking.batch.setting.keeps_singletons))
-        for document, links in pairs
-    ]
+    batch = ranking.batch
+    return [response(*pair, batch.setting) for pair in zip(batch.documents, ranking.links(), strict=True)]

@@ -42,12 +42,8 @@ def stitch(document: Document, ranked: Iterable[tuple[Window, list[Link]]]) -> l
         local = [_shift(link, window.read.start) for link in local]
         named = _names(document, local, common)
         for link in local:
-            name = named.get(link.mention, "")
-            if (
-                link.mention.start >= window.first
-                and name in names
-                and name != named.get(link.antecedent or Span(0, 0))
-            ):
+            name, is_new = named.get(link.mention, ""), link.mention.start >= window.first
+            if is_new and name in names and not (link.antecedent and named.get(link.antecedent) == name):
                 link = link._replace(antecedent=names[name], score=NAME_SCORE)
             links.setdefault(link.mention, link)
         names.update((name, span) for span, name in named.items())
@@ -74,8 +70,7 @@ def _names(document: Document, links: list[Link], common: set[str]) -> dict[Span
         )
         if is_name and span.end > covered:
             names[span] = " ".join(language.terms(words))
-            if all(
-                word[:1].isupper() or not word.isalnum() for word in core
-            ):  # not "her aunt Ada" or "Al and Bo"
+            # "Dr Oh" covers "Oh", but "her aunt Ada" and "Al and Bo" hold names of their own.
+            if all(word[:1].isupper() or not word.isalnum() for word in core):
                 covered = span.start + len(core)
     return names

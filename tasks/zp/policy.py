@@ -78,9 +78,8 @@ class Policy(nn.Module):
         refuse = core.anaphoricity(zeros)
 
         count = refuse.new_zeros(len(zeros), 1)
-        largest = total = torch.zeros_like(
-            zeros.vectors
-        )  # over the accepted candidates; 0 while there are none
+        # The pools of the accepted candidates; 0 while there are none.
+        largest = total = torch.zeros_like(zeros.vectors)
         scores, accepted = [refuse.new_zeros(len(zeros), 0, 2)], [shortlist.offered[:, :0]]
         steps = (each.unbind(1) for each in (pairs, vectors, shortlist.scores, shortlist.offered))
         for pair, vector, rough, offered in zip(*steps, strict=True):

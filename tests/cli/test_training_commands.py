@@ -157,6 +157,15 @@ def test_predict_resolves_unlabelled_zeros(command, runs, tmp_path):
     assert json.loads(out)["zeros"] == [{"position": 4, "antecedents": [[0, 0]]}]
 
 
+def test_a_coref_model_copies_no_gold_link_of_a_zero(command, runs, tmp_path):
+    (tmp_path / "in").write_text(
+        json.dumps(json.loads(GOOD) | {"zeros": [{"position": 3, "antecedents": [[0, 0]]}]})
+    )
+    assert json.loads(command("predict", runs["coref"], tmp_path / "in")[1])["zeros"] == [
+        {"position": 3, "antecedents": []}
+    ]
+
+
 def test_predict_does_not_replace_its_input(command, runs, tmp_path):
     (tmp_path / "in").write_text(GOOD)
     assert command("predict", runs["coref"], tmp_path / "in", "--output", tmp_path / "in")[0] == 2

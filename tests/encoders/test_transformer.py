@@ -51,6 +51,13 @@ def test_an_unreachable_hub_names_the_ways_round(monkeypatch):
         transformer.Encoder(transformer.EncoderSettings("some/encoder"), torch.device("cpu"))
 
 
+def test_another_encoder_of_the_same_shape_is_refused(encoder_folder):
+    with pytest.raises(InputError, match="vocabulary"):
+        transformer.Encoder(
+            transformer.EncoderSettings(str(encoder_folder), vocabulary=7), torch.device("cpu")
+        )
+
+
 def test_pickled_weights_are_not_loaded(encoder_folder, encoder, tmp_path):
     for path in encoder_folder.glob("*.json"):
         (tmp_path / path.name).write_bytes(path.read_bytes())

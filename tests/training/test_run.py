@@ -58,6 +58,10 @@ def test_a_second_task_is_added_beside_the_first(runs, tmp_path):
     )
 
 
+def test_whoever_may_read_a_models_manifest_may_read_its_weights(runs):
+    assert len({path.stat().st_mode for path in (runs["zp"] / "best").iterdir()}) == 1
+
+
 def test_each_run_gets_a_new_folder(small, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     folders = [corefrl.train(task="zp", objective="heuristic", **small).as_posix() for _ in range(2)]
