@@ -17,6 +17,7 @@ from corefrl import files, language
 from corefrl.document import Document
 from corefrl.encoders.transformer import Encoder, EncoderSettings, Precision
 from corefrl.exceptions import InputError
+from corefrl.metrics.policy import Singletons
 from corefrl.model.core import Blueprint
 from corefrl.tasks import TASKS, Task
 from corefrl.validation import read_object, validate
@@ -59,7 +60,7 @@ class Model:
             raise InputError(f"The model was trained for {' and '.join(self.tasks)}, not for {name}.")
         return name
 
-    def singletons(self, task: str) -> Literal["keep", "drop"]:
+    def singletons(self, task: str) -> Singletons:
         """The rule for data of no known corpus: that of the first corpus that the task was trained on."""
         return next(iter(self.tasks[task].blueprint.corpora.values()))
 

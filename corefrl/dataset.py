@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
 
 from corefrl import corpora, formats, progress
 from corefrl.document import Document, batches
 from corefrl.encoders.cache import VectorCache
 from corefrl.exceptions import InputError
 from corefrl.excerpts import excerpt, parts
+from corefrl.metrics.policy import Singletons
 from corefrl.model.batch import BATCH_WORDS, Batch, Setting
 from corefrl.tasks import TASKS
 
@@ -36,7 +36,7 @@ class Source:
         return Source(", ".join(names), [document for name in names for document in formats.read(name)])
 
     @property
-    def singletons(self) -> Literal["keep", "drop"]:
+    def singletons(self) -> Singletons:
         """Files are taken to mark singletons if they have more than a few stray ones."""
         if self.corpus:
             return self.corpus.singletons
@@ -49,9 +49,7 @@ class Source:
             self, documents=[excerpt(each, part) for each in self.documents for part in parts(each, words)]
         )
 
-    def dataset(
-        self, task: str, singletons: Literal["keep", "drop"] | None, gold_mentions: bool
-    ) -> "Dataset":
+    def dataset(self, task: str, singletons: Singletons | None, gold_mentions: bool) -> "Dataset":
         check_lengths(self.name, self.documents)
         setting = Setting(
             self.corpus.name if self.corpus else "", singletons or self.singletons, gold_mentions

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Literal, cast
+from typing import cast
 
 import torch
 
@@ -13,6 +13,7 @@ from corefrl.dataset import check_lengths
 from corefrl.document import Document, batches
 from corefrl.exceptions import InputError
 from corefrl.excerpts import excerpt
+from corefrl.metrics.policy import Singletons
 from corefrl.model.batch import BATCH_WORDS, Batch, Setting
 from corefrl.tasks.coref.links import Link
 from corefrl.tasks.coref.task import CorefTask, response
@@ -26,7 +27,7 @@ def predict_files(
     paths: Sequence[Path],
     format: formats.Format | None,
     task: str | None,
-    singletons: Literal["keep", "drop"] | None,
+    singletons: Singletons | None,
     gold_mentions: bool,
     threshold: float,
 ) -> str:

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from corefrl.metrics.policy import Singletons
+
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
@@ -26,7 +28,7 @@ def action_rewards(
     *,
     entity_sizes: ArrayLike | None = None,
     metric: Literal["b3"] = "b3",
-    singletons: Literal["keep", "drop"] | NDArray[np.bool_] = "drop",
+    singletons: Singletons | NDArray[np.bool_] = "drop",
 ) -> Floats:
     """[T, 1 + K] the document's F1 had mention i alone taken that option. Column 0 is NA; padding is NaN.
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 from corefrl.analysis.evaluation import Evaluation, evaluate
 from corefrl.checkpoint import Model
 from corefrl.dataset import Source
 from corefrl.encoders.cache import VectorCache
 from corefrl.exceptions import InputError
+from corefrl.metrics.policy import Singletons
 from corefrl.validation import read_object
 
 
@@ -19,7 +19,7 @@ def evaluate_model(
     data: str | None,
     split: str | None,
     task: str | None,
-    singletons: Literal["keep", "drop"] | None,
+    singletons: Singletons | None,
     gold_mentions: bool,
 ) -> Evaluation:
     """With neither `files` nor `data`, the run at `path` is evaluated on its own data, in its own setting."""

@@ -1,15 +1,14 @@
 """`corefrl data check` and `corefrl data convert`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from corefrl.cli.console import notes, results
+from corefrl.cli.console import notes, open_output, results
 from corefrl.exceptions import InputError
-from corefrl.files import check_output, write_text
+from corefrl.files import check_output
 
 Format = Literal["jsonl", "conll", "conllu"]
 Corpus = Annotated[Path, Argument(help="A file or folder: CoNLL-2012, CoNLL-U or jsonlines.")]
@@ -48,9 +47,7 @@ def convert(
         raise InputError("Which format? Give --format, or an output that ends in .jsonl, .conll or .conllu.")
     check_output(output, [file, *file.rglob("*")] if file.is_dir() else [file])
     text, losses = conversion.convert(file, format)
-    if output:
-        write_text(output, text)
-    else:
-        sys.stdout.buffer.write(text.encode())
+    with open_output(output) as target:
+        target.write(text)
     for what, count in losses.items():
         notes.print(f"warning: the {format} output leaves out {what}: {count:,}.")

@@ -1,15 +1,13 @@
 """`corefrl predict`."""
 
-import io
-import sys
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Annotated, Literal, TextIO
+from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
 from corefrl import files
 from corefrl.cli import options
+from corefrl.cli.console import open_output
 from corefrl.exceptions import InputError
 
 
@@ -36,12 +34,12 @@ def predict(
     from corefrl.text.inputs import is_corpus
 
     files.check_output(output, inputs)
-    are_corpora = {is_corpus(path) for path in inputs}
-    if len(are_corpora) > 1:
+    corpus = is_corpus(inputs[0])
+    if any(is_corpus(path) != corpus for path in inputs[1:]):
         raise InputError("The inputs mix raw text and corpora. Give each kind a command of its own.")
-    if True in are_corpora and format == "text":
+    if corpus and format == "text":
         raise InputError("--format text is for raw text, and the input is a corpus.")
-    if False in are_corpora and (gold_mentions or task == "zp"):
+    if not corpus and (gold_mentions or task == "zp"):
         raise InputError("Raw text marks no mentions or gaps. --gold-mentions and --task zp need a corpus.")
 
     from corefrl.checkpoint import Model
@@ -49,19 +47,11 @@ def predict(
     from corefrl.prediction import predict_files
 
     loaded, failures = Model.load(model, device, encoder, precision), 0
-    with _open(output) as file:
-        if True in are_corpora and format != "text":
+    with open_output(output) as file:
+        if corpus and format != "text":
             file.write(predict_files(loaded, inputs, format, task, singletons, gold_mentions, threshold))
         else:
             style = format or ("colours" if file.isatty() else "jsonl")
             failures = write_resolutions(loaded, inputs, file, style, threshold, singletons == "keep")
     if failures:
         raise Exit(2)
-
-
-def _open(output: Path | None) -> AbstractContextManager[TextIO]:
-    if output:
-        return files.writing(output)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-    return nullcontext(sys.stdout)

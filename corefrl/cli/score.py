@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from corefrl.cli import options
 from corefrl.cli.console import results
 from corefrl.cli.tables import document_table, score_table
 from corefrl.exceptions import InputError
@@ -34,7 +35,7 @@ def score(
         Literal["all", "muc", "bcub", "ceafm", "ceafe", "blanc"],
         Option(help="With --report: the Perl scorer's first argument."),
     ] = "all",
-    as_json: Annotated[bool, Option("--json", help="Print fractions as JSON.")] = False,
+    as_json: options.Json = False,
 ) -> None:
     """Score a response against a key: MUC, B³, CEAF, BLANC, LEA and the CoNLL average."""
     if report and (as_json or per_document):

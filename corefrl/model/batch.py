@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Literal
 
 import torch
 from torch import Tensor
@@ -12,6 +11,7 @@ from torch import Tensor
 from corefrl import language
 from corefrl.document import Document, Span
 from corefrl.encoders.transformer import Encoding
+from corefrl.metrics.policy import Singletons
 
 BATCH_WORDS = 800  # outside training
 
@@ -21,7 +21,7 @@ class Setting:
     """How a set of documents is to be treated."""
 
     corpus: str = ""  # whose annotation style to follow, of those that were trained on
-    singletons: Literal["keep", "drop"] = "drop"
+    singletons: Singletons = "drop"
     gold_mentions: bool = False
 
     @property

@@ -1,11 +1,11 @@
 """The mention-ranking core, of which each task has one."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import torch
 from torch import Tensor, nn
 
+from corefrl.metrics.policy import Singletons
 from corefrl.model.architecture import Architecture
 from corefrl.model.batch import Batch, Setting
 from corefrl.model.context import Context, Standardiser
@@ -25,7 +25,7 @@ class Blueprint:
 
     architecture: Architecture
     encoder_shape: tuple[int, int]  # layers, width
-    corpora: dict[str, Literal["keep", "drop"]]  # those trained on, and whether each scores singletons
+    corpora: dict[str, Singletons]  # those trained on, and whether each scores singletons
     genres: tuple[str, ...]
 
 

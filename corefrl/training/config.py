@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, Positiv
 
 from corefrl.dataset import MAX_WORDS
 from corefrl.exceptions import InputError
+from corefrl.metrics.policy import Singletons
 from corefrl.model.architecture import Architecture
 from corefrl.objectives import OBJECTIVES
 from corefrl.objectives.objective import LossSettings
@@ -25,7 +26,7 @@ class Config:
     train: str | None = None  # or files of your own
     dev: str | None = None
     lang: Literal["en", "zh"] | None = None  # by default the corpus's, or told from the words
-    singletons: Literal["keep", "drop"] | None = None  # by default the corpus's, or kept if the data has any
+    singletons: Singletons | None = None  # by default the corpus's, or as the files mark them
     gold_mentions: bool = False
     gold_gaps: bool = False  # implied for zp
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 import pytest
 
 from corefrl import formats
-from corefrl.cli import main
 from corefrl.document import Document, Gap, Span
 
 WORDS = (("Ada", "met", "Bo"), ("She", "waved", "left"))
@@ -26,34 +25,24 @@ def files(tmp_path):
     return write
 
 
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(list(arguments))
-        return stop.value.code, *capsys.readouterr()
-
-    return run
-
-
-def test_documents_pair_by_id_across_formats(files, run):
-    code, out, err = run(*files([KEY, OTHER], [OTHER, KEY]), "--json")
+def test_documents_pair_by_id_across_formats(files, command):
+    code, out, err = command(*files([KEY, OTHER], [OTHER, KEY]), "--json")
     assert (code, json.loads(out)["conll"], err) == (0, 1, "")
 
 
-def test_table_shows_percentages_and_the_policy(files, run):
-    command = files([KEY], [Document("a_0", WORDS, ((ADA, SHE),))])
-    assert "B³ 66.67 100.00 80.00" in " ".join(run(*command)[1].split())
-    out = run(*command, "--singletons", "drop")[1]
+def test_table_shows_percentages_and_the_policy(files, command):
+    arguments = files([KEY], [Document("a_0", WORDS, ((ADA, SHE),))])
+    assert "B³ 66.67 100.00 80.00" in " ".join(command(*arguments)[1].split())
+    out = command(*arguments, "--singletons", "drop")[1]
     assert "CoNLL 100.00" in " ".join(out.split())
     assert "match:exact|singletons:drop" in out
 
 
 @pytest.mark.parametrize("response_format", ["conllu", "jsonl"])
-def test_a_zero_is_a_mention(files, run, response_format):
+def test_a_zero_is_a_mention(files, command, response_format):
     key = Document("a_0", WORDS, KEY.clusters, (Gap(5, (ADA, SHE)),))
     response = Document("a_0", WORDS, KEY.clusters, (Gap(5, (BO,)),))
-    scores = json.loads(run(*files([key], [response], "conllu", response_format), "--json")[1])
+    scores = json.loads(command(*files([key], [response], "conllu", response_format), "--json")[1])
     assert (scores["mentions"]["f1"], scores["muc"]["f1"]) == (1, 0.5)
 
 
@@ -65,37 +54,37 @@ def test_a_zero_is_a_mention(files, run, response_format):
         ([KEY, Document("b_0", WORDS)], "document 'b_0' has 6 words, but 1"),
     ],
 )
-def test_unequal_sides_are_refused_by_name(files, run, responses, message):
-    code, out, err = run(*files([KEY, OTHER], responses))
+def test_unequal_sides_are_refused_by_name(files, command, responses, message):
+    code, out, err = command(*files([KEY, OTHER], responses))
     assert (code, out) == (2, "")
     assert message in err
 
 
 @pytest.mark.filterwarnings("default")
-def test_another_spelling_is_a_warning(files, run):
-    code, _, err = run(*files([OTHER], [Document("b_0", (("rain",),))]))
+def test_another_spelling_is_a_warning(files, command):
+    code, _, err = command(*files([OTHER], [Document("b_0", (("rain",),))]))
     assert code == 0
     assert "'rain' where the key has 'Rain'" in err
 
 
-def test_documents_can_be_scored_one_by_one(files, run):
-    command = [*files([KEY, OTHER], [KEY, replace(OTHER, clusters=((ADA,),))]), "--per-document"]
-    scores = json.loads(run(*command, "--json")[1])
+def test_documents_can_be_scored_one_by_one(files, command):
+    arguments = [*files([KEY, OTHER], [KEY, replace(OTHER, clusters=((ADA,),))]), "--per-document"]
+    scores = json.loads(command(*arguments, "--json")[1])
     assert {name: each["b3"]["f1"] for name, each in scores["documents"].items()} == {"a_0": 1, "b_0": 0}
     assert scores["b3"]["precision"] == 3 / 4
-    assert "a_0" + " 100.00" * 8 + " b_0" + " 0.00" * 8 in " ".join(run(*command)[1].split())
+    assert "a_0" + " 100.00" * 8 + " b_0" + " 0.00" * 8 in " ".join(command(*arguments)[1].split())
 
 
-def test_the_report_has_the_perl_scorers_lines(files, run):
-    command = [*files([KEY], [Document("a_0", WORDS, ((ADA, SHE),))]), "--report", "conll2012"]
-    version, *lines = run(*command, "--metric", "bcub")[1].split("\n")
+def test_the_report_has_the_perl_scorers_lines(files, command):
+    arguments = [*files([KEY], [Document("a_0", WORDS, ((ADA, SHE),))]), "--report", "conll2012"]
+    version, *lines = command(*arguments, "--metric", "bcub")[1].split("\n")
     figures = "Recall: (2 / 3) 66.66%\tPrecision: (2 / 2) 100%\tF1: 80%"
     assert version.startswith("version: corefrl:")
     assert lines == [
         *("", "====== TOTALS =======", f"Identification of Mentions: {figures}", "-" * 74),
         *(f"Coreference: {figures}", "-" * 74, ""),
     ]
-    whole = run(*command)[1]
+    whole = command(*arguments)[1]
     assert re.findall(r"^METRIC (\w+):$", whole, re.MULTILINE) == ["muc", "bcub", "ceafm", "ceafe", "blanc"]
     assert "\nBLANC: Recall: (0.5 / 1) 50%\tPrecision: (0.5 / 1) 50%\tF1: 50%\n" in whole
 
@@ -108,15 +97,15 @@ def test_the_report_has_the_perl_scorers_lines(files, run):
         (["--match", "head"], "only a CoNLL-U key has the heads"),
     ],
 )
-def test_options_that_do_not_apply_are_refused(files, run, options, message):
-    code, out, err = run(*files([KEY], [KEY]), *options)
+def test_options_that_do_not_apply_are_refused(files, command, options, message):
+    code, out, err = command(*files([KEY], [KEY]), *options)
     assert (code, out) == (2, "")
     assert message in err
 
 
 def test_scoring_loads_no_slow_library(files):
-    command = [sys.executable, "-X", "importtime", "-m", "corefrl", *files([KEY], [KEY])]
-    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    arguments = [sys.executable, "-X", "importtime", "-m", "corefrl", *files([KEY], [KEY])]
+    log = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
     modules = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "numpy" in modules
     assert not modules & {"torch", "pandas", "scipy"}
