@@ -15,6 +15,14 @@ class Span(NamedTuple):
     end: int
 
 
+class Constituent(NamedTuple):
+    """A phrase of a parse, under its treebank's label, such as NP-SBJ."""
+
+    label: str
+    start: int
+    end: int
+
+
 @dataclass(frozen=True)
 class Gap:
     """A zero pronoun that stands before the word at `position`.
@@ -35,11 +43,13 @@ class Document:
     speakers: tuple[str, ...] = ()  # one a sentence, "" where unknown; or none at all
     genre: str = ""
     noun_phrases: tuple[Span, ...] = ()  # from a parse, where the data has one
+    constituents: tuple[Constituent, ...] = ()  # in preorder, without preterminals and empty phrases
 
     def __post_init__(self) -> None:
         length = len(self.words)
         antecedents = (gap.antecedents for gap in self.gaps)
-        for start, end in chain(*self.clusters, *antecedents, self.noun_phrases):
+        phrases = ((start, end) for _, start, end in self.constituents)
+        for start, end in chain(*self.clusters, *antecedents, self.noun_phrases, phrases):
             if not 0 <= start < end <= length:
                 raise InputError(f"{self.id}: span ({start}, {end}) does not lie within its {length} words.")
         for gap in self.gaps:

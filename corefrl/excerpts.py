@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
-from corefrl.document import Document, Gap, Span
+from corefrl.document import Constituent, Document, Gap, Span
 
 
 def parts(document: Document, words: int) -> Iterator[Span]:
@@ -43,4 +43,9 @@ def excerpt(document: Document, part: Span) -> Document:
         speakers=document.speakers[first:last],
         genre=document.genre,
         noun_phrases=within(document.noun_phrases),
+        constituents=tuple(
+            Constituent(label, start - part.start, end - part.start)
+            for label, start, end in document.constituents
+            if part.start <= start and end <= part.end
+        ),
     )

@@ -71,6 +71,7 @@ DUCONV = Corpus(
     name="duconv",
     lang="zh",
     tasks=("zp",),
+    gaps="some",
     description="Chats about films, with zero subjects derived from semantic roles",
     licence="Apache 2.0",
     credit="Kun Xu and colleagues, conversational semantic role labels on the DuConv dialogues",

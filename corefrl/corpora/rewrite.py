@@ -38,6 +38,7 @@ REWRITE = Corpus(
     name="rewrite-zh",
     lang="zh",
     tasks=("zp",),
+    gaps="last-sentence",
     description="Three-turn chats, with a zero where a rewrite restores a phrase",
     licence="none stated",
     credit="Su et al. (2019), Improving Multi-turn Dialogue Modelling with Utterance ReWriter",
