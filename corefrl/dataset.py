@@ -82,7 +82,7 @@ class Dataset:
                 advance(words)
 
     def batch(self, documents: Sequence[Document], cache: VectorCache) -> Batch:
-        return Batch(documents, cache.read(documents), self.setting, cache.encoder.device)
+        return Batch(documents, cache.read(documents), self.setting, cache.encoder.device, cache.encoder.dtype)
 
     def batches(self, cache: VectorCache) -> Iterator[Batch]:
         return (self.batch(documents, cache) for documents in batches(self.documents, BATCH_WORDS))

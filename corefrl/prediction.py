@@ -92,4 +92,4 @@ def _batches(model: Model, documents: Iterable[Document], setting: Setting) -> I
     for group in batches(documents, WORDS_AHEAD):
         encodings = iter(model.encoder.encode(group))
         for batch in batches(group, BATCH_WORDS):
-            yield Batch(batch, list(islice(encodings, len(batch))), setting, model.device)
+            yield Batch(batch, list(islice(encodings, len(batch))), setting, model.device, model.encoder.dtype)

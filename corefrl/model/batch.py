@@ -38,8 +38,9 @@ class Batch:
         encodings: Sequence[Encoding],
         setting: Setting,
         device: torch.device,
+        dtype: torch.dtype = torch.float32,
     ) -> None:
-        self.documents, self.setting, self.device = documents, setting, device
+        self.documents, self.setting, self.device, self.dtype = documents, setting, device, dtype
         self.words = [word for document in documents for word in document.words]
         self.sentences = [sentence for document in documents for sentence in document.sentences]
         self.starts = [0, *accumulate(len(document.words) for document in documents)]  # each one's first word
@@ -57,6 +58,10 @@ class Batch:
             for document in documents
             for speaker in document.speakers or [""] * len(document.sentences)
         )
+
+    def mixed_precision(self) -> torch.autocast:
+        """For the large products alone: states, scores and losses stay in float32."""
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
 
     def tensor(self, values: Iterable[object]) -> Tensor:
         return torch.tensor(list(values), dtype=torch.long, device=self.device)

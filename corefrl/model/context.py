@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from corefrl.model.architecture import Architecture
+from corefrl.model.batch import Batch
 
 
 class Standardiser(nn.Module):
@@ -44,9 +45,11 @@ class Context(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.dropout = nn.Dropout(architecture.dropout)
 
-    def forward(self, vectors: Tensor, lengths: Tensor, style: Tensor) -> Tensor:
+    def forward(self, batch: Batch, vectors: Tensor, style: Tensor) -> Tensor:
         """[n_pieces, n_layers, encoder width] to [n_pieces, width]. `style` is the corpus's embedding."""
-        states = self.dropout(self.project(vectors.flatten(1))) + style
+        with batch.mixed_precision():
+            projected = self.project(vectors.flatten(1))
+        states, lengths = self.dropout(projected.float()) + style, batch.lengths
         rightward = _read(self.rightward, states, lengths)
         leftward = _read(self.leftward, states.flip(0), lengths.flip(0)).flip(0)
         return self.dropout(self.norm(states + torch.cat([rightward, leftward], dim=1)))

@@ -53,7 +53,7 @@ class Core(nn.Module):
             batch.device
         )
         vectors = self.standardiser(batch.vectors)
-        states = self.context(vectors, batch.lengths, for_pieces)
+        states = self.context(batch, vectors, for_pieces)
         return Text(batch, vectors, states, for_mentions + self.genre[genre * knows_genre], hears_speakers)
 
     def find_mentions(self, text: Text, given: Tensor) -> tuple[Detection, Mentions]:

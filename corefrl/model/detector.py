@@ -45,7 +45,9 @@ class SpanDetector(nn.Module):
         spans = torch.stack([keys >> 32, keys & 0xFFFFFFFF], dim=1)
 
         first, end = batch.offsets[spans].unbind(1)
-        hidden = self.first(states).index_select(0, first) + self.last(states).index_select(0, end - 1)
+        with batch.mixed_precision():
+            as_first, as_last = self.first(states), self.last(states)
+        hidden = as_first.float().index_select(0, first) + as_last.float().index_select(0, end - 1)
         hidden += self.length.weight.index_select(0, (end - 1 - first).clamp(max=self.max_span - 1))
         logits = self.output(hidden.relu_()) + PRIOR
 

@@ -30,16 +30,20 @@ class PairScorer(nn.Module):
     def first_layer(self, anaphors: Mentions, mentions: Mentions, shortlist: Shortlist) -> Tensor:
         """[n_anaphors, n_candidates, hidden]"""
         candidates = shortlist.candidates
+        own = self.anaphor(anaphors.vectors)
+        anaphor, mention, agreement = (
+            each.to(own.dtype) for each in (anaphors.vectors, mentions.vectors, SCALE * self.agreement)
+        )
         return (
-            self.anaphor(anaphors.vectors)[:, None]
-            + rows(self.candidate(mentions.vectors), candidates)
-            + self.product(anaphors.vectors[:, None] * rows(mentions.vectors, candidates))
+            own[:, None]
+            + rows(self.candidate(mention), candidates)
+            + self.product(anaphor[:, None] * rows(mention, candidates))
             + self.features(SCALE * features.pair_features(anaphors, mentions, candidates, shortlist.between))
-            + rows(SCALE * self.agreement, features.agreement(anaphors, mentions, candidates))
+            + rows(agreement, features.agreement(anaphors, mentions, candidates))
         )
 
     def forward(self, first_layer: Tensor) -> Tensor:
-        return self.rest(first_layer).squeeze(-1)
+        return self.rest(first_layer).squeeze(-1).float()
 
 
 class AnaphoricityScorer(nn.Module):

@@ -83,7 +83,7 @@ class Run:
         for stage in self.stages:
             started = time.monotonic()
             for epoch, means in enumerate(run_stage(task, stage, self.train, self.cache, config), start=1):
-                evaluation = self._validate(task)
+                evaluation = self._validate(task, stage.objective is not PRETRAINING or epoch == stage.epochs)
                 score = task.headline(evaluation.scores)
                 self.model.save(self.folder / "last")
                 if stage.objective is PRETRAINING:
@@ -105,9 +105,10 @@ class Run:
                 yield line
 
     @torch.no_grad()
-    def _validate(self, task: Task) -> Evaluation:
+    def _validate(self, task: Task, every_corpus: bool) -> Evaluation:
         task.eval()
-        for dev in reversed(self.devs):  # where two share a style, the first has the last word
+        # Where two corpora share a style, the first has the last word.
+        for dev in reversed(self.devs if every_corpus else [self.dev]):
             task.calibrate(dev.batches(self.cache))
         return evaluate(task, self.dev, self.cache)
 

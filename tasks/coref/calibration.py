@@ -7,6 +7,7 @@ times, far past the best F1. One bias on NA takes that shift out, whatever the o
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from scipy.optimize import minimize
 from torch import Tensor
@@ -17,11 +18,11 @@ from corefrl.tasks.coref.judge import judge
 from corefrl.tasks.coref.links import clusters
 from corefrl.tasks.coref.ranker import IDENTITY, Ranking
 
-BIASES = sorted((step / 2 for step in range(-3, 7)), key=abs)  # of equally good ones, the smallest is taken
+BIASES = np.arange(-2, 3.5, 0.5)
 
 
 def fit_bias(rankings: Sequence[Ranking]) -> float:
-    """The bias with the best CoNLL F1."""
+    """The top of a parabola through CoNLL F1 at each bias. The curve is flat, so its own top is noise."""
     setting = rankings[0].batch.setting
     keys = [document.clusters for ranking in rankings for document in ranking.batch.documents]
 
@@ -33,7 +34,8 @@ def fit_bias(rankings: Sequence[Ranking]) -> float:
         ]
         return metrics.score(keys, responses, singletons=setting.singletons).conll
 
-    return max(BIASES, key=conll)
+    parabola = np.polynomial.Polynomial.fit(BIASES, list(map(conll, BIASES)), deg=2)
+    return float(BIASES[parabola(BIASES).argmax()])
 
 
 def fit_scores(rankings: Sequence[Ranking]) -> Tensor:

@@ -106,8 +106,8 @@ def rank(core: Core, batch: Batch, sample: bool = False) -> Ranking:
     detection, mentions = core.find_mentions(core.read(batch), given)
     order = torch.arange(len(mentions), device=batch.device)
     shortlist = core.shortlister(mentions, mentions, earlier=order < order[:, None])
-    # [n_mentions, n_candidates]
-    links = core.pair(core.pair.first_layer(mentions, mentions, shortlist)) + shortlist.scores
-    links = links.masked_fill(~shortlist.offered, -torch.inf)
+    with batch.mixed_precision():
+        links = core.pair(core.pair.first_layer(mentions, mentions, shortlist))  # [n_mentions, n_candidates]
+    links = (links + shortlist.scores).masked_fill(~shortlist.offered, -torch.inf)
     scores = torch.cat([core.anaphoricity(mentions)[:, None], links], dim=1)
     return Ranking(batch, detection, mentions, shortlist, scores, choose(scores, sample))
