@@ -11,7 +11,7 @@ from corefrl.exceptions import InputError
 from corefrl.files import check_output
 
 Format = Literal["jsonl", "conll", "conllu"]
-Corpus = Annotated[Path, Argument(help="A file or folder: CoNLL-2012, CoNLL-U or jsonlines.")]
+Corpus = Annotated[Path, Argument(help="A file or folder: CoNLL-2012, CoNLL-U, jsonlines or ONF.")]
 
 _ENDINGS: dict[str, Format] = {"conllu": "conllu", "conll": "conll", "jsonl": "jsonl", "jsonlines": "jsonl"}
 

@@ -43,6 +43,7 @@ def list_corpora(as_json: Annotated[bool, typer.Option("--json", help="Print JSO
 def get(
     name: Annotated[str, typer.Argument(help="A corpus of `corefrl data list`.")],
     out: Annotated[Path | None, typer.Option(help="A folder to write each split to, as SPLIT.jsonl.")] = None,
+    source: Annotated[Path | None, typer.Option(help="The folder of your copy of a licensed corpus.")] = None,
 ) -> None:
     """Download, check and convert a corpus, and show its counts, licence and credit."""
     from corefrl import corpora, formats
@@ -51,7 +52,7 @@ def get(
     outputs = {split: out / f"{split}.jsonl" for split in corpus.splits} if out else {}
     _prepare(list(outputs.values()))
     with notes.status("Getting the corpus"):
-        splits = {split: corpus.load(split) for split in corpus.splits}
+        splits = {split: corpus.load(split, source) for split in corpus.splits}
     for split, path in outputs.items():
         files.write_text(path, formats.dumps(splits[split], "jsonl"))
         notes.print(f"Wrote {path}")

@@ -13,6 +13,7 @@ from corefrl.document import Document, Span
 from corefrl.formats.brackets import OpenBrackets, bracket_cells, cell
 from corefrl.formats.records import Mention, Record, known, ontonotes_genre
 from corefrl.formats.source import BEGIN, Source
+from corefrl.formats.trees import Parse
 
 _END = re.compile(r"\s*#\s*end\s+document\b", re.IGNORECASE)
 _PART = re.compile(r"\bpart\s+([0-9]{1,9})$", re.IGNORECASE)
@@ -21,7 +22,7 @@ _BRACKETS = re.compile(r"(?:(?:\(\w++\)?+|\w++\))\|?+)++")
 _NUMBERED = re.compile(r"\([0-9]|[0-9]\)")
 _HASH_WORD = re.compile(r"#(\t| ++([-_]|(?=.*[()])[(|0-9)]++) *+$)")
 _NO_MENTION = ("-", "_", "")
-_WORD, _PARSE, _SPEAKER = 3, 5, 9
+_WORD, _TAG, _PARSE, _SPEAKER, _NAMES = 3, 4, 5, 9, 10
 _WIDEST = 32  # of the columns beyond these, only the last is read
 _ABSENT = "\n"  # no cell can hold it
 
@@ -173,7 +174,10 @@ def _fill(record: Record, blanks: list[int]) -> None:
             _speaker(cells[start * stride + _SPEAKER : start * stride + width - annotated])
         )
         if bits and "*" in bits[start]:
-            record.noun_phrases += _noun_phrases(bits[start:end], start)
+            tags, names = (cells[start * stride + i : end * stride : stride] for i in (_TAG, _NAMES))
+            record.parses.append(
+                Parse(start, tags, bits[start:end], names if width - annotated > _NAMES else [])
+            )
     _add_mentions(record, coreference)
 
 
@@ -208,15 +212,3 @@ def _brackets(text: str) -> list[tuple[str, bool, bool]]:
     found = _BRACKET.findall(text) if _BRACKETS.fullmatch(text) else []
     brackets = [(single or start or end, not end, not start) for single, start, end in found]
     return sorted(brackets, key=lambda bracket: bracket[1:], reverse=True)
-
-
-def _noun_phrases(bits: list[str], first: int) -> Iterator[Span]:
-    """The noun phrases in a sentence's parse bits, such as `(VP(NP*))`."""
-    constituents: list[tuple[str, int]] = []  # those still open
-    for node, bit in enumerate(bits, first):
-        opening, _, closing = bit.partition("*")
-        constituents += ((label, node) for label in opening.split("(")[1:])
-        for _ in range(min(closing.count(")"), len(constituents))):
-            label, start = constituents.pop()
-            if label.partition("-")[0] == "NP":
-                yield Span(start, node + 1)

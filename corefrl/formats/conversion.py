@@ -11,7 +11,17 @@ from corefrl.formats.rows import comment
 from corefrl.formats.source import Format
 
 _READ_COMMENTS = ("", "newdoc", "newdoc id", "global.entity", "speaker")
-_JSON_FIELDS = {"doc_key", "id", "genre", "sentences", "speakers", "clusters", "zeros", "noun_phrases"}
+_JSON_FIELDS = {
+    "doc_key",
+    "id",
+    "genre",
+    "sentences",
+    "speakers",
+    "clusters",
+    "zeros",
+    "noun_phrases",
+    "constituents",
+}
 
 
 def convert(path: Path, format: Format) -> tuple[str, dict[str, int]]:
@@ -34,6 +44,8 @@ def _lost_in_reading(record: Record) -> dict[str, int]:
     if record.source.format == "jsonl":
         fields = json.loads(record.source.lines[record.line - 1]).keys() - _JSON_FIELDS
         return losses | {f"{json.dumps(name)} fields": 1 for name in sorted(fields)}
+    if record.source.format == "onf":
+        return losses | {"words' tags, senses, propositions, names and traces": record.length}
     lines = record.source.lines[record.line : max(record.node_lines, default=0)]
     if record.source.format == "conll":
         rows = (line.split()[4:-1] for line in lines if not line.startswith("#"))
@@ -67,6 +79,7 @@ def _lost_in_writing(document: Document, format: Format) -> dict[str, int]:
         return {}
     losses = {
         "noun phrases": len(document.noun_phrases),
+        "constituents": len(document.constituents),
         "genres": int(document.genre not in ("", ontonotes_genre(document.id))),
     }
     if format == "conll":

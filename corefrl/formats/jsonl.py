@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby
 from typing import Any, NamedTuple, TypeVar
 
-from corefrl.document import Document, Gap, Span
+from corefrl.document import Constituent, Document, Gap, Span
 from corefrl.exceptions import InputError
 from corefrl.formats.json_text import with_members
 from corefrl.formats.records import Mention, Record, known, ontonotes_genre
@@ -71,6 +71,8 @@ def skeleton(document: Document) -> str:
         fields["genre"] = document.genre
     if document.noun_phrases:
         fields["noun_phrases"] = [[start, end - 1] for start, end in document.noun_phrases]
+    if document.constituents:
+        fields["constituents"] = [[label, start, end - 1] for label, start, end in document.constituents]
     return json.dumps(fields, ensure_ascii=False) + "\n"
 
 
@@ -129,6 +131,15 @@ def _fill(record: Record, fields: Any) -> None:
             raise ValueError(f"span {pair} starts or ends on a special token. Point it at words.")
         return Span(word_at[pair[0]], word_at[pair[1]] + 1)
 
+    def constituent(phrase: Any) -> Constituent:
+        if (
+            not isinstance(phrase, list)
+            or list(map(type, phrase)) != [str, int, int]
+            or _SURROGATE.search(phrase[0])
+        ):
+            raise ValueError(f'{_quote(phrase)} is not a constituent. Write ["NP", first word, last word].')
+        return Constituent(phrase[0], *span(phrase[1:]))
+
     def gap(zero: Any) -> Gap:
         end = words[-1][-1].offset + 1 if words else 0
         if not isinstance(zero, dict) or type(zero.get("position")) is not int:
@@ -163,6 +174,8 @@ def _fill(record: Record, fields: Any) -> None:
     clusters = each(lambda cluster: each(span, cluster, "a cluster"), fields.get(name), f'"{name}"')
     record.clusters = {str(i): [Mention((s,)) for s in cluster] for i, cluster in enumerate(clusters)}
     record.noun_phrases = each(span, fields.get("noun_phrases"), '"noun_phrases"')
+    phrases = each(constituent, fields.get("constituents"), '"constituents"')
+    record.constituents = sorted(phrases, key=lambda phrase: (phrase.start, -phrase.end))
     record.gaps = each(gap, fields.get("zeros"), '"zeros"')
 
 

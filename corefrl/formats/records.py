@@ -8,10 +8,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from corefrl.document import Document, Gap, Span
+from corefrl.document import Constituent, Document, Gap, Span
 from corefrl.formats.phrases import dependency_phrases
 from corefrl.formats.rows import Row
 from corefrl.formats.source import Source
+from corefrl.formats.trees import Parse, noun_phrases
 
 
 class Mention(NamedTuple):
@@ -29,8 +30,10 @@ class Record:
     speakers: list[str] = field(default_factory=list)  # one a sentence
     # By the file's label, in the order of first appearance, and with repeats.
     clusters: dict[str, list[Mention]] = field(default_factory=dict)
-    gaps: list[Gap] = field(default_factory=list)  # jsonlines only; CoNLL-U's are among the mentions
+    gaps: list[Gap] = field(default_factory=list)  # jsonlines and ONF; CoNLL-U's are among the mentions
     noun_phrases: list[Span] = field(default_factory=list)
+    constituents: list[Constituent] = field(default_factory=list)
+    parses: list[Parse] = field(default_factory=list)  # CoNLL-2012: more of both, not yet read
     node_lines: list[int] = field(default_factory=list)  # the column formats: each node's line
     empty_nodes: list[int] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)  # CoNLL-U: each node's columns
@@ -67,6 +70,10 @@ class Record:
         for node, label in self.zeros():
             position = self.position(node)
             gaps.append(Gap(position, tuple(span for span in clusters[label] if span.end <= position)))
+        constituents = [*self.constituents, *(each for parse in self.parses for each in parse.constituents())]
+        phrases = {*self.noun_phrases, *dependency_phrases(self.rows)}
+        if self.source.format != "jsonl":  # which lists its own
+            phrases.update(noun_phrases(constituents), *(parse.pronouns_and_names() for parse in self.parses))
         return Document(
             id=self.id,
             sentences=tuple(map(tuple, self.sentences)),
@@ -74,7 +81,8 @@ class Record:
             gaps=tuple(gaps),
             speakers=tuple(self.speakers) if any(self.speakers) else (),
             genre=self.genre,
-            noun_phrases=tuple(sorted({*self.noun_phrases, *dependency_phrases(self.rows)})),
+            noun_phrases=tuple(sorted(phrases)),
+            constituents=tuple(constituents),
         )
 
 

@@ -10,16 +10,22 @@ from typing import Literal, NamedTuple
 from corefrl.exceptions import InputError
 from corefrl.files import read_text
 
-Format = Literal["jsonl", "conll", "conllu"]
+Format = Literal["jsonl", "conll", "conllu", "onf"]
 
 BEGIN = re.compile(r"\s*+#\s*+begin\s++document\b", re.IGNORECASE)
 _SIGNS: dict[Format, re.Pattern[str]] = {
     "jsonl": re.compile(r'\s*+(\[\s*+)?\{\s*+("|$)'),
     "conll": BEGIN,
     "conllu": re.compile(r"\s*+(#\s*+(newdoc|sent_id|global\.)|1(\t[^\t]*+){9})", re.IGNORECASE),
+    "onf": re.compile(r"\s*+treebanked\s++sentence:\s*+$", re.IGNORECASE),
 }
 # In characters. A line of jsonlines is a whole document.
-MAX_LINE: dict[Format, int] = {"jsonl": 100_000_000, "conll": 1_000_000, "conllu": 1_000_000}
+MAX_LINE: dict[Format, int] = {
+    "jsonl": 100_000_000,
+    "conll": 1_000_000,
+    "conllu": 1_000_000,
+    "onf": 1_000_000,
+}
 
 
 class Problem(NamedTuple):
@@ -99,7 +105,7 @@ def sniff(lines: Iterable[str]) -> Format | None:
 def no_document(path: Path) -> InputError:
     return InputError(
         f"{path}{'' if path.is_dir() else ':1'}: no document found. Give CoNLL-2012 (with '#begin document' "
-        "lines), CoNLL-U (ten columns, separated by tabs) or jsonlines (an object a line)."
+        "lines), CoNLL-U (ten columns, separated by tabs), jsonlines (an object a line) or OntoNotes' .onf."
     )
 
 

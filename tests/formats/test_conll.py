@@ -34,7 +34,25 @@ def test_ontonotes_columns(path):
     assert (document.id, document.genre, document.speakers) == ("bc/show/00/show_01_2", "bc", ("Host", ""))
     assert document.sentences == (("Her", "cat", "slept"), ("It",))
     assert document.clusters == (((0, 1),), ((0, 2), (3, 4)))
-    assert document.noun_phrases == ((0, 2), (3, 4))
+    assert document.noun_phrases == ((0, 1), (0, 2), (3, 4))
+    first = (("TOP", 0, 3), ("S", 0, 3), ("NP", 0, 2), ("VP", 2, 3))
+    assert document.constituents == (*first, ("TOP", 3, 4), ("NP", 3, 4))
+
+
+def test_names_are_noun_phrases_and_dates_are_not(path):
+    document = read(
+        path,
+        "d 0 0 New NNP (TOP(NP* - - - - (GPE* -",
+        "d 0 1 York NNP * - - - - *) -",
+        "d 0 2 Monday NNP * - - - - (DATE) -",
+        "d 0 3 Acme NNP * - - - - (ORG) -",
+        "d 0 4 sale NN *)) - - - - * -",
+    )
+    assert document.noun_phrases == ((0, 2), (0, 5), (3, 4))
+
+
+def test_coreference_in_the_eleventh_column_is_no_name(path):
+    assert read(path, "d 0 0 Go VB (TOP(VP*)) - - - - (1)").noun_phrases == ()
 
 
 @pytest.mark.parametrize(
