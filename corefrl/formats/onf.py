@@ -58,6 +58,9 @@ def parse(source: Source) -> Iterator[Record]:
             if treeless:
                 break
             treeless = line
+        elif heading == "leaves":
+            if stray := next((number for number, text in body if _CHAIN.fullmatch(text)), None):
+                source.error(stray, "a chain with no 'Coreference chains for section N:' above it. Add that.")
         elif heading.isdecimal():
             yield _finish(section, f"{name}_{int(heading)}", body)
             section, part = None, int(heading) + 1
