@@ -11,8 +11,10 @@ from corefrl.checkpoint import Model
 from corefrl.dataset import Dataset, Source
 from corefrl.document import Document, Span
 from corefrl.encoders.cache import VectorCache
-from corefrl.tasks.coref import links
+from corefrl.model.batch import Setting
+from corefrl.tasks import links
 from corefrl.tasks.coref.task import CorefTask
+from corefrl.tasks.zp.gaps import gold_places
 from corefrl.tasks.zp.task import ZeroTask
 
 
@@ -42,12 +44,14 @@ def zp(task: ZeroTask, dataset: Dataset, cache: VectorCache) -> dict[str, float]
     right: Counter[str] = Counter()
     for document in dataset.documents:
         batch = dataset.batch([document], cache)
-        decisions = task.policy(task.core, batch)
-        spans = batch.local(decisions.mentions.spans, decisions.mentions.document)
-        belief = decisions.detection.logits[decisions.detection.kept].sum(1).tolist()
-        shortlist = decisions.shortlist
-        for zero, (gap, answer) in enumerate(zip(document.gaps, decisions.answers(), strict=True)):
-            offered = shortlist.candidates[zero, shortlist.offered[zero]].tolist()
+        reading = task.policy.read(task.core, batch)
+        decisions = task.policy(task.core, reading, gold_places(batch)[:, 1])
+        spans = batch.local(reading.mentions.spans, reading.mentions.document)
+        belief = reading.detection.logits[reading.detection.kept].sum(1).tolist()
+        shortlist, (answers, _), places = decisions.shortlist, decisions.answers(), decisions.places()
+        for gap in (gap for gap in document.gaps if gap.antecedents):
+            zero = places.index((0, gap.position))
+            answer, offered = answers[zero], shortlist.candidates[zero, shortlist.offered[zero]].tolist()
             right["model"] += answer in gap.antecedents
             right["on offer"] += any(spans[i] in gap.antecedents for i in offered)
             for name, preference in {
@@ -58,7 +62,8 @@ def zp(task: ZeroTask, dataset: Dataset, cache: VectorCache) -> dict[str, float]
                 right[name] += (
                     bool(offered) and spans[max(offered, key=preference.__getitem__)] in gap.antecedents
                 )
-    return {name: count / sum(len(each.gaps) for each in dataset.documents) for name, count in right.items()}
+    zeros = sum(bool(gap.antecedents) for each in dataset.documents for gap in each.gaps)
+    return {name: count / zeros for name, count in right.items()}
 
 
 @torch.no_grad()
@@ -66,7 +71,11 @@ def main() -> None:
     path, corpus, split = sys.argv[1:]
     model, source = Model.load(path), Source.named(corpus, split)
     name = model.task_for(source.documents, None)
-    task, dataset, cache = model.tasks[name], source.dataset(name, None, False), VectorCache(model.encoder)
+    task, dataset, cache = (
+        model.tasks[name],
+        source.dataset(name, Setting(gold_gaps=True)),
+        VectorCache(model.encoder),
+    )
     dataset.encode(cache)
     assert isinstance(task, ZeroTask | CorefTask)
     scores = zp(task, dataset, cache) if isinstance(task, ZeroTask) else coref(task, dataset, cache)

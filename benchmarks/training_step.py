@@ -7,6 +7,7 @@ from unittest.mock import patch
 from corefrl.checkpoint import Model
 from corefrl.dataset import Source
 from corefrl.encoders.cache import VectorCache
+from corefrl.model.batch import Setting
 from corefrl.objectives import OBJECTIVES
 from corefrl.tasks.coref import task as coref
 from corefrl.tasks.coref.judge import Judgement, judge
@@ -17,7 +18,7 @@ from corefrl.training.loop import Stage, run_stage
 
 def main(path: str, corpus: str) -> None:
     model, config = Model.load(path), configure({"task": "coref", "objective": "reward-rescaling"})
-    dataset, cache = Source.named(corpus, "dev").dataset("coref", None, False), VectorCache(model.encoder)
+    dataset, cache = Source.named(corpus, "dev").dataset("coref", Setting()), VectorCache(model.encoder)
     dataset.encode(cache)
     judging = []
 

@@ -60,9 +60,14 @@ class Model:
             raise InputError(f"The model was trained for {' and '.join(self.tasks)}, not for {name}.")
         return name
 
-    def singletons(self, task: str) -> Singletons:
-        """The rule for data of no known corpus: that of the first corpus that the task was trained on."""
-        return next(iter(self.tasks[task].blueprint.corpora.values()))
+    @property
+    def singletons(self) -> Singletons:
+        """The rule for data of no known corpus: that of the first corpus that `coref` was trained on."""
+        return next(iter(self.tasks["coref"].blueprint.corpora.values())) if "coref" in self.tasks else "drop"
+
+    def only(self, task: str | None) -> "Model":
+        """With just the task named, if one is."""
+        return replace(self, tasks={task: self.tasks[self.task_for((), task)]}) if task else self
 
     def check_language(self, documents: Sequence[Document]) -> None:
         """A warning only, since a multilingual encoder may be meant to cross languages."""

@@ -26,9 +26,9 @@ class Source:
     corpus: corpora.Corpus | None = None
 
     @staticmethod
-    def named(name: str, split: str) -> "Source":
+    def named(name: str, split: str, folder: str | Path | None = None) -> "Source":
         corpus = corpora.find(name)
-        return Source(f"{corpus.name} {split}", corpus.load(split), corpus)
+        return Source(f"{corpus.name} {split}", corpus.load(split, folder), corpus)
 
     @staticmethod
     def files(paths: Iterable[str | Path]) -> "Source":
@@ -49,13 +49,14 @@ class Source:
             self, documents=[excerpt(each, part) for each in self.documents for part in parts(each, words)]
         )
 
-    def dataset(self, task: str, singletons: Singletons | None, gold_mentions: bool) -> "Dataset":
+    def dataset(self, task: str, setting: Setting, to_learn: bool = False) -> "Dataset":
+        """The corpus adds its own name, and which gaps it marks, to the setting."""
         check_lengths(self.name, self.documents)
-        setting = Setting(
-            self.corpus.name if self.corpus else "", singletons or self.singletons, gold_mentions
-        )
+        if corpus := self.corpus:
+            gold_gaps = setting.gold_gaps or corpus.gaps == "some"
+            setting = replace(setting, corpus=corpus.name, gaps=corpus.gaps, gold_gaps=gold_gaps)
         try:
-            return Dataset(self.name, TASKS[task].keys(self.documents, setting), setting)
+            return Dataset(self.name, TASKS[task].keys(self.documents, setting, to_learn), setting)
         except InputError as error:
             raise InputError(f"{self.name}: nothing for the {task} task: {error}") from None
 
@@ -82,7 +83,9 @@ class Dataset:
                 advance(words)
 
     def batch(self, documents: Sequence[Document], cache: VectorCache) -> Batch:
-        return Batch(documents, cache.read(documents), self.setting, cache.encoder.device, cache.encoder.dtype)
+        return Batch(
+            documents, cache.read(documents), self.setting, cache.encoder.device, cache.encoder.dtype
+        )
 
     def batches(self, cache: VectorCache) -> Iterator[Batch]:
         return (self.batch(documents, cache) for documents in batches(self.documents, BATCH_WORDS))
@@ -93,5 +96,5 @@ def check_lengths(name: str, documents: Iterable[Document]) -> None:
         if len(document.words) > MAX_WORDS:
             raise InputError(
                 f"{name}: {document.id} has {len(document.words):,} words, and the limit is {MAX_WORDS:,}. "
-                "Split it. For coreference, `corefrl predict` and `corefrl score` take any length."
+                "Split it. `corefrl predict` and `corefrl score` take any length."
             )

@@ -51,6 +51,20 @@ POSSESSIVE = re.compile(r"['’]s?")
 AFTER_HEAD = re.compile(
     r"[,(:;—–]|of|in|on|at|to|for|from|with|by|about|who|whom|whose|which|that|where|when"
 )
+CLAUSE_ENDS = set("，。？！；：“「,.?!;:")
+# Surnames that seldom begin another word, and those that often do, in simplified and traditional characters.
+SURNAMES = (
+    "李王张張刘劉陈陳杨楊赵趙吴吳徐孙孫朱胡郭罗羅郑鄭梁宋唐韩韓冯馮邓鄧曹彭肖萧蕭袁潘蒋蔣蔡杜魏"
+    "吕呂丁沈姚卢盧姜崔谭譚汪廖贾賈韦韋邹鄒孟秦邱侯邵尹薛闫阎閻郝龚龔贺賀顾顧陆陸苏蘇"
+)
+WORDY_SURNAMES = (
+    "周黄黃林何高马馬谢謝许許曾田董于余叶葉程任钟鍾范金石夏付傅方白熊江段雷龙龍史陶黎毛万萬钱錢"
+    "严嚴武戴莫孔向汤湯温溫乔喬"
+)
+CHINESE_NAME = re.compile(
+    rf"(?!.*[的子们們])([老小阿][{SURNAMES}{WORDY_SURNAMES}]|[{SURNAMES}][{HAN}]{{1,2}}|[{WORDY_SURNAMES}][{HAN}]{{2}}"
+    rf"|[{HAN}]{{1,5}}·[{HAN}]{{1,6}})"
+)
 LONGEST_QUOTATION = 250  # words, after which a quotation mark is taken to have been left open
 
 
@@ -97,13 +111,13 @@ def core(words: Sequence[str]) -> Sequence[str]:
 
 
 def kind(words: Sequence[str]) -> Kind:
-    """Names are told by their capitals, so Chinese ones count as OTHER."""
+    """Names are told by their capitals or, in Chinese, by a common surname."""
     if not words:
         return Kind.ZERO
     text = "".join(words)
     if text != "US" and text.lower() in PRONOUNS and (len(words) == 1 or not text.isascii()):
         return PRONOUNS[text.lower()]
-    if core(words)[-1][:1].isupper():
+    if core(words)[-1][:1].isupper() or CHINESE_NAME.fullmatch(text):
         return Kind.NAME
     first = "".join(terms(words[:1])[:1])
     if DEFINITE.fullmatch(first):

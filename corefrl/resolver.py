@@ -1,4 +1,4 @@
-"""Coreference in raw text."""
+"""Coreference and zero pronouns in raw text."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, tee
@@ -7,9 +7,9 @@ from pathlib import Path
 from corefrl.checkpoint import Model
 from corefrl.exceptions import InputError
 from corefrl.model.batch import Setting
-from corefrl.prediction import link
-from corefrl.tasks.coref.links import Link, group
-from corefrl.text.resolution import Mention, Resolution
+from corefrl.prediction import Links, link
+from corefrl.tasks.links import Link, group
+from corefrl.text.resolution import Mention, Resolution, Zero
 from corefrl.text.segmentation import Offsets, Passage, segment
 
 
@@ -17,7 +17,6 @@ class Resolver:
     """Made by `corefrl.load`."""
 
     def __init__(self, model: Model) -> None:
-        model.task_for((), "coref")
         self._model = model
         self.lang = model.lang
         _ = model.encoder  # so that a missing encoder shows now, not at the first text
@@ -32,7 +31,7 @@ class Resolver:
         threshold: float = 0.0,
         singletons: bool = False,
     ) -> Resolution:
-        """The clusters of one text, of any length.
+        """The clusters and zeros of one text, of any length.
 
         tokens: your own sentences of words, spelt as in the text.
         speakers: a name for each sentence of `tokens` or, without them, for each line that is not blank.
@@ -73,17 +72,26 @@ class Resolver:
 
 def link_passages(
     model: Model, passages: Iterable[Passage], gold_mentions: bool, threshold: float, singletons: bool
-) -> Iterator[tuple[Passage, list[Link]]]:
+) -> Iterator[tuple[Passage, Links]]:
     ahead, behind = tee(passages)
     setting = Setting(singletons="keep" if singletons else "drop", gold_mentions=gold_mentions)
     linked = link(model, (each.document for each in ahead), setting, threshold)
     return ((passage, links) for links, passage in zip(linked, behind, strict=True))
 
 
-def resolution(passage: Passage, links: list[Link], lang: str, singletons: bool) -> Resolution:
+def resolution(passage: Passage, links: Links, lang: str, singletons: bool) -> Resolution:
     def mention(link: Link) -> Mention:
         start, end = passage.offsets(link.mention)
         antecedent = passage.offsets(link.antecedent) if link.antecedent else None
         return Mention(start, end, passage.text[start:end], antecedent, round(link.score, 4))
 
-    return Resolution(passage.text, lang, [list(map(mention, each)) for each in group(links, singletons)])
+    linked = {each.mention: each for each in links.get("coref", ())}
+
+    def zero(link: Link) -> Zero:
+        """An antecedent that the ranker never saw is a first mention, and as sure as the zero's link."""
+        span = link.antecedent
+        antecedent = span and mention(linked.get(span, Link(span, None, link.score, True)))
+        return Zero(passage.offset(link.mention.start), antecedent, round(link.score, 4))
+
+    clusters = [list(map(mention, each)) for each in group(links.get("coref", ()), singletons)]
+    return Resolution(passage.text, lang, clusters, list(map(zero, links.get("zp", ()))))

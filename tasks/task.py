@@ -12,6 +12,9 @@ from corefrl.document import Document
 from corefrl.model.batch import Batch, Setting
 from corefrl.model.core import Blueprint, Core
 from corefrl.objectives.rollout import Rollout
+from corefrl.tasks.calibration import IDENTITY
+from corefrl.tasks.links import Link
+from corefrl.tasks.windows import Window
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Lesson(NamedTuple):
 class Assessment(NamedTuple):
     responses: list[Document]
     mistakes: list[Mistake]
-    tallies: Counter[str]  # whatever else the task counts, to be summed over batches
+    tallies: Counter[Any]  # whatever else the task counts, to be summed over batches
 
 
 class Task(nn.Module, ABC):
@@ -45,26 +48,40 @@ class Task(nn.Module, ABC):
     pretrain_epochs: ClassVar[int]  # by default
     defaults: ClassVar[dict[str, Any]]  # where the task's training settings differ from the usual ones
 
+    scaling: Tensor  # [n_corpora, 2, 2] of the links' scores
+
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
         self.blueprint = blueprint
         self.core = Core(blueprint)
+        self.register_buffer("scaling", IDENTITY.repeat(len(blueprint.corpora), 1, 1))
 
     @staticmethod
     @abstractmethod
-    def keys(documents: Sequence[Document], setting: Setting) -> list[Document]:
+    def keys(documents: Sequence[Document], setting: Setting, to_learn: bool) -> list[Document]:
         """The documents to learn from or be scored on. Raises InputError if there are none."""
 
     @abstractmethod
-    def predict(self, batch: Batch) -> list[Document]:
-        """The batch's documents, with the model's answers as their labels."""
+    def link(self, batch: Batch) -> list[list[Link]]:
+        """Each document's decisions, in text order, with calibrated scores."""
+
+    @staticmethod
+    @abstractmethod
+    def stitch(document: Document, linked: Iterable[tuple[Window, list[Link]]]) -> list[Link]:
+        """One document's decisions, from its windows' own."""
+
+    @staticmethod
+    @abstractmethod
+    def respond(document: Document, links: list[Link], setting: Setting) -> Document:
+        """The document with these decisions as its labels."""
 
     @abstractmethod
     def teach(self, batch: Batch, sample: bool) -> Lesson:
         """Act, greedily or by sampling, and judge every option of every step."""
 
+    @abstractmethod
     def calibrate(self, batches: Iterable[Batch]) -> None:
-        """Set what is set on dev data and not learned, if the task has any such thing."""
+        """Set, on dev data, how readily to link and what a score means."""
 
     @abstractmethod
     def assess(self, batch: Batch) -> Assessment:

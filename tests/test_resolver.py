@@ -8,7 +8,7 @@ import pytest
 
 import corefrl
 from corefrl import corpora, formats
-from corefrl.tasks.coref import windows
+from corefrl.tasks import windows
 
 STORY = " ".join(corpora.find("sample-en").load("train")[0].words)
 

@@ -7,7 +7,7 @@ import pytest
 
 import corefrl
 from corefrl.checkpoint import SHIPPED, Model
-from corefrl.tasks.coref import windows
+from corefrl.tasks import windows
 
 ROOT = Path(__file__).parent.parent
 

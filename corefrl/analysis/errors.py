@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from corefrl.analysis.evaluation import ERRORS, Evaluation
+from corefrl.analysis.evaluation import Evaluation
+from corefrl.objectives.rollout import ERRORS
 from corefrl.tasks.task import Mistake
 
 FORMULA = r"^(?=\s*[=+\-@])"  # how a cell begins if a spreadsheet would run it
@@ -31,7 +32,11 @@ def summarise(evaluation: Evaluation) -> dict[str, Any]:
         "steps": {error: tallies[error] for error in ERRORS},
         "anaphors": tallies["anaphors"],
         "missed": tallies["missed"],
-        "setting": evaluation.scores["setting"],
+        **{
+            name: value
+            for name, value in evaluation.scores.items()
+            if name in ("settings", "detection", "setting")
+        },
     }
 
 

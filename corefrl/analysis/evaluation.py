@@ -9,16 +9,15 @@ import torch
 from corefrl import progress
 from corefrl.dataset import Dataset
 from corefrl.encoders.cache import VectorCache
+from corefrl.objectives.rollout import ERRORS
 from corefrl.tasks.task import Assessment, Mistake, Task
-
-ERRORS = ("FN", "FA", "WL")
 
 
 @dataclass(frozen=True)
 class Evaluation:
     scores: dict[str, Any]
     mistakes: list[Mistake]
-    tallies: Counter[str]
+    tallies: Counter[Any]
 
     @property
     def counts(self) -> dict[str, int]:
@@ -37,5 +36,6 @@ def evaluate(task: Task, dataset: Dataset, cache: VectorCache) -> Evaluation:
             total.tallies.update(tallies)
             advance(len(responses))
     scores = task.score(dataset.documents, total, dataset.setting)
-    scores["candidate_recall"] = total.tallies["on_offer"] / total.tallies["anaphors"]
+    if total.tallies["anaphors"]:
+        scores["candidate_recall"] = total.tallies["on_offer"] / total.tallies["anaphors"]
     return Evaluation(scores, total.mistakes, total.tallies)

@@ -17,6 +17,7 @@ def errors(
     files: options.Files = None,
     data: options.Data = None,
     split: options.Split = None,
+    source: options.Source = None,
     task: options.Task = None,
     singletons: options.Singletons = None,
     gold_mentions: options.GoldMentions = False,
@@ -30,11 +31,12 @@ def errors(
     check_output(csv, inputs=files or ())
 
     from corefrl.analysis.errors import summarise, to_csv, to_frame
-    from corefrl.analysis.stored import evaluate_model
+    from corefrl.analysis.stored import Request, evaluate_model
     from corefrl.checkpoint import Model
 
+    request = Request(files or (), data, split, source, task, singletons, gold_mentions, gold_gaps)
     loaded = Model.load(model, device, encoder)
-    evaluation = evaluate_model(loaded, model, files or (), data, split, task, singletons, gold_mentions)
+    evaluation = evaluate_model(loaded, model, request)
     if csv:
         write_text(csv, to_csv(to_frame(evaluation)))
     if as_json:

@@ -12,6 +12,7 @@ def evaluate(
     files: options.Files = None,
     data: options.Data = None,
     split: options.Split = None,
+    source: options.Source = None,
     task: options.Task = None,
     singletons: options.Singletons = None,
     gold_mentions: options.GoldMentions = False,
@@ -21,11 +22,12 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Score a model on labelled data."""
-    from corefrl.analysis.stored import evaluate_model
+    from corefrl.analysis.stored import Request, evaluate_model
     from corefrl.checkpoint import Model
 
+    request = Request(files or (), data, split, source, task, singletons, gold_mentions, gold_gaps)
     loaded = Model.load(model, device, encoder)
-    scores = evaluate_model(loaded, model, files or (), data, split, task, singletons, gold_mentions).scores
+    scores = evaluate_model(loaded, model, request).scores
     if as_json:
         results.print(json.dumps(scores))
     else:

@@ -23,9 +23,12 @@ def predict(
         Option(help="By default jsonl for raw text, or colours on a terminal; for a corpus, its own format."),
     ] = None,
     threshold: Annotated[float, Option(min=0, max=1, help="Cut the links with a lower score.")] = 0.0,
-    task: options.Task = None,
+    task: Annotated[options.TaskName | None, Option(help="Just one of the model's tasks.")] = None,
     singletons: options.Singletons = None,
     gold_mentions: options.GoldMentions = False,
+    gold_gaps: Annotated[
+        bool, Option("--gold-gaps", help="Resolve the zeros that the corpus lists.")
+    ] = False,
     encoder: options.Encoder = None,
     precision: Annotated[Literal["fp32", "bf16"] | None, Option(help="By default the fastest here.")] = None,
     device: options.Device = None,
@@ -39,17 +42,19 @@ def predict(
         raise InputError("The inputs mix raw text and corpora. Give each kind a command of its own.")
     if corpus and format == "text":
         raise InputError("--format text is for raw text, and the input is a corpus.")
-    if not corpus and (gold_mentions or task == "zp"):
-        raise InputError("Raw text marks no mentions or gaps. --gold-mentions and --task zp need a corpus.")
+    if not corpus and (gold_mentions or gold_gaps):
+        raise InputError("Raw text marks no mentions or gaps. --gold-mentions and --gold-gaps need a corpus.")
 
     from corefrl.checkpoint import Model
     from corefrl.cli.raw_text import write_resolutions
+    from corefrl.model.batch import Setting
     from corefrl.prediction import predict_files
 
-    loaded, failures = Model.load(model, device, encoder, precision), 0
+    loaded, failures = Model.load(model, device, encoder, precision).only(task), 0
     with open_output(output) as file:
         if corpus and format != "text":
-            file.write(predict_files(loaded, inputs, format, task, singletons, gold_mentions, threshold))
+            setting = Setting("", singletons or loaded.singletons, gold_mentions, gold_gaps)
+            file.write(predict_files(loaded, inputs, format, setting, threshold))
         else:
             style = format or ("colours" if file.isatty() else "jsonl")
             failures = write_resolutions(loaded, inputs, file, style, threshold, singletons == "keep")

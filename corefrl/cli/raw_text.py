@@ -12,8 +12,9 @@ from corefrl import formats
 from corefrl.checkpoint import Model
 from corefrl.cli.console import notes, results
 from corefrl.exceptions import InputError
+from corefrl.model.batch import Setting
+from corefrl.prediction import respond
 from corefrl.resolver import link_passages, resolution
-from corefrl.tasks.coref.links import clusters
 from corefrl.text.inputs import read_texts
 from corefrl.text.segmentation import Passage, segment
 
@@ -29,7 +30,6 @@ def write_resolutions(
     singletons: bool,
 ) -> int:
     """Resolve every text that can be read, report the others, and return how many those were."""
-    model.task_for((), "coref")
     ids: deque[Any] = deque()
     failures = 0
 
@@ -54,7 +54,8 @@ def write_resolutions(
         elif style == "colours":
             results.print(result)
         else:
-            documents.append(replace(passage.document, id=str(name), clusters=clusters(links, singletons)))
+            setting = Setting(singletons="keep" if singletons else "drop")
+            documents.append(respond(replace(passage.document, id=str(name)), links, setting))
     if style in ("conll", "conllu"):
         file.write(formats.dumps(documents, style))
     return failures

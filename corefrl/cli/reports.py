@@ -10,11 +10,14 @@ from corefrl.cli.tables import score_table
 
 
 def print_scores(scores: dict[str, Any]) -> None:
-    results.print(_zero_table(scores) if "overall" in scores else score_table(scores))
-    results.print(
-        f"Setting: {scores['setting']}. "
-        f"A right candidate was on offer for {scores['candidate_recall']:.1%} of the anaphors."
-    )
+    if "conll" in scores:
+        results.print(score_table(scores))
+    if "overall" in scores:
+        results.print(_zero_table(scores))
+    _print_settings(scores)
+    recall = scores.get("candidate_recall")
+    on_offer = "" if recall is None else f" A right candidate was on offer for {recall:.1%} of the anaphors."
+    results.print(f"Setting: {scores['setting']}.{on_offer}")
 
 
 def print_errors(summary: dict[str, Any], *, in_detail: bool) -> None:
@@ -30,6 +33,7 @@ def print_errors(summary: dict[str, Any], *, in_detail: bool) -> None:
     results.print(table)
     results.print("FN false new, FA false anaphor, WL wrong link; regret is the mean F1 lost, in points.")
     if in_detail:
+        _print_settings(summary)
         steps = ", ".join(f"{error} {n}" for error, n in summary["steps"].items())
         results.print(f"Step by step, among the candidates on offer: {steps}.")
         results.print(
@@ -38,13 +42,27 @@ def print_errors(summary: dict[str, Any], *, in_detail: bool) -> None:
         )
 
 
+def _print_settings(scores: dict[str, Any]) -> None:
+    """For zeros: both settings side by side, and the gap detector's own scores."""
+    if "detection" not in scores:
+        return
+    table = _table("", "recall", "precision", "F", "FN", "FA", "WL")
+    for name, row in scores.get("settings", {}).items():
+        table.add_row(name.replace("_", " "), *_percentages(row), *map(str, row["errors"].values()))
+    for name, row in scores["detection"].items():
+        table.add_row(f"detection: {name}", *_percentages(row))
+    results.print(table)
+
+
 def _zero_table(scores: dict[str, Any]) -> Table:
     table = _table("genre", "zeros", "recall", "precision", "F")
     for name, row in [*scores["genres"].items(), ("overall", scores["overall"])]:
-        table.add_row(
-            name, str(row["zeros"]), *(f"{100 * row[part]:.2f}" for part in ("recall", "precision", "f1"))
-        )
+        table.add_row(name, str(row["zeros"]), *_percentages(row))
     return table
+
+
+def _percentages(score: dict[str, float]) -> list[str]:
+    return [f"{100 * score[part]:.2f}" for part in ("recall", "precision", "f1")]
 
 
 def _table(first: str, *numeric: str) -> Table:

@@ -16,6 +16,7 @@ def train(
     data: Annotated[
         str | None, Option(help="Corpora, with commas between. By default the bundled sample.")
     ] = None,
+    source: options.Source = None,
     train: Annotated[str | None, Option(help="Your own training file or folder, in place of --data.")] = None,
     dev: Annotated[str | None, Option(help="Your own file or folder to choose the best model on.")] = None,
     lang: Annotated[Literal["en", "zh"] | None, Option(help="By default, that of the data.")] = None,
@@ -45,10 +46,10 @@ def train(
 
     notes.print("Reading the data and loading the encoder.")
     run = Run(configure((read_object(config) if config else {}) | given), out)
-    for source, dataset in zip(run.sources, run.train, strict=True):
+    for read, dataset in zip(run.sources, run.train, strict=True):
         notes.print(f"{dataset.name}: {len(dataset.documents):,} documents, {dataset.words:,} words.")
-        if source.corpus:
-            notes.print(f"  Licence: {source.corpus.licence}\n  Credit: {source.corpus.credit}")
+        if read.corpus:
+            notes.print(f"  Licence: {read.corpus.licence}\n  Credit: {read.corpus.credit}")
 
     for line in run.epochs():
         errors = "  ".join(f"{error} {count}" for error, count in line["errors"].items())
@@ -66,7 +67,7 @@ def train(
     )
     if run.dev.name.startswith("sample-"):
         real = [
-            name for name, each in corpora.CORPORA.items() if task in each.tasks and "test" in each.splits
+            name for name, each in corpora.CORPORA.items() if task in each.tasks and len(each.splits) == 3
         ]
         results.print(
             "This run used the bundled sample, which is tiny and model-labelled: it shows that training "

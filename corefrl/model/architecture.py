@@ -16,5 +16,6 @@ class Architecture:
     max_span: PositiveInt = 36  # pieces in the longest mention that can be detected
     spans_per_piece: PositiveFloat = 0.35  # how many the detector keeps
     candidates: PositiveInt = 24  # antecedents on offer to each anaphor
+    history: bool = True  # whether a zero's decisions see the candidates accepted before them
     dropout: Rate = 0.3
     encoder_dropout: Rate = 0.3  # of the encoder's dimensions, drawn once a batch

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Literal
 
 import torch
 from torch import Tensor
@@ -23,6 +24,8 @@ class Setting:
     corpus: str = ""  # whose annotation style to follow, of those that were trained on
     singletons: Singletons = "drop"
     gold_mentions: bool = False
+    gold_gaps: bool = False
+    gaps: Literal["all", "last-sentence", "some"] = "all"  # which of them the data marks
 
     @property
     def keeps_singletons(self) -> bool:

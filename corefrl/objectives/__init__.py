@@ -8,4 +8,5 @@ OBJECTIVES = {
     "heuristic": Objective(heuristic.loss),
     "reinforce": Objective(reinforce.loss, samples=True),
     "reward-rescaling": Objective(reward_rescaling.loss),
+    "likelihood": Objective(pretraining.loss),  # the control: more of the same, for as many epochs
 }

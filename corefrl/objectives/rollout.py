@@ -14,6 +14,9 @@ class Error(IntEnum):
     WL = 3  # wrong link: an anaphor takes a wrong one
 
 
+ERRORS = ("FN", "FA", "WL")
+
+
 @dataclass(frozen=True)
 class Rollout:
     """The steps of some episodes. Option 0 is to take no antecedent, and each step has a right option."""

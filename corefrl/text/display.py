@@ -38,11 +38,15 @@ def _colour(cluster: int) -> str:
 def _runs(text: str, clusters: Sequence[Sequence[Offsets]]) -> Iterator[tuple[str, int | None, bool]]:
     """Stretches of text with their innermost cluster and, flagged, the label that follows each mention."""
     waiting = sorted(
-        ((start, -end, i) for i, each in enumerate(clusters) for start, end in each), reverse=True
+        ((start, -end, i) for i, each in enumerate(clusters) for start, end in each if start < end),
+        reverse=True,
     )
+    zeros = {start: i for i, each in enumerate(clusters) for start, end in each if start == end}
     points = sorted({0, len(text), *(offset for each in clusters for mention in each for offset in mention)})
     open_mentions: list[tuple[int, int]] = []  # end and cluster, the innermost last
-    for start, end in pairwise(points):
+    for start, end in pairwise([*points, len(text)]):
+        if start in zeros:
+            yield from (("∅", zeros[start], False), (f"[{zeros[start] + 1}]", zeros[start], True))
         while waiting and waiting[-1][0] == start:
             _, minus_end, cluster = waiting.pop()
             open_mentions.append((-minus_end, cluster))

@@ -34,7 +34,7 @@ def is_corpus(path: Path) -> bool:
 def _begins_corpus(head: list[bytes]) -> bool:
     if _is_jsonlines(head) or WHOLE_JSON.match(b"".join(head)):
         return bool(SENTENCES.search(b"".join(head)))
-    return sniff(line.decode("utf-8-sig", "replace") for line in head) in ("conll", "conllu")
+    return sniff(line.decode("utf-8-sig", "replace") for line in head) in ("conll", "conllu", "onf")
 
 
 def read_texts(path: Path) -> Iterator[Entry | InputError]:

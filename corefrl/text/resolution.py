@@ -1,6 +1,6 @@
 """What a resolver returns. It is plain data: it pickles, and reading it needs no model."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -19,9 +19,9 @@ class Mention:
 
 @dataclass(frozen=True)
 class Zero:
-    offset: int
-    antecedent: Mention | None
-    score: float
+    offset: int  # a dropped subject's is the start of its clause
+    antecedent: Mention | None  # None if the text has not yet named what it refers to
+    score: float  # the probability that a zero stands here, and that this is right
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,24 @@ class Resolution:
         return {
             "text": self.text,
             "clusters": [[_plain(mention) for mention in cluster] for cluster in self.clusters],
-            "zeros": [asdict(zero) for zero in self.zeros],
+            "zeros": [
+                vars(zero) | {"antecedent": zero.antecedent and _plain(zero.antecedent)}
+                for zero in self.zeros
+            ],
             "resolved_text": self.resolved_text,
         }
 
     def _offsets(self) -> list[list[tuple[int, int]]]:
-        return [[(mention.start, mention.end) for mention in cluster] for cluster in self.clusters]
+        """The clusters, with each resolved zero as an empty mention in its antecedent's."""
+        clusters = [[(mention.start, mention.end) for mention in cluster] for cluster in self.clusters]
+        cluster_of = {mention: cluster for cluster in clusters for mention in cluster}
+        for zero in self.zeros:
+            if zero.antecedent:
+                mention = (zero.antecedent.start, zero.antecedent.end)
+                if mention not in cluster_of:
+                    clusters.append(cluster_of.setdefault(mention, [mention]))
+                cluster_of[mention].append((zero.offset, zero.offset))
+        return clusters
 
     def _repr_html_(self) -> str:
         return display.html(self.text, self._offsets())

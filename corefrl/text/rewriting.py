@@ -1,11 +1,11 @@
-"""Third-person pronouns replaced by the best name of their cluster."""
+"""Third-person pronouns replaced by the best name of their cluster, and zeros filled in."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
 
 from corefrl.exceptions import InputError
-from corefrl.text import her
+from corefrl.text import her, zeros
 from corefrl.text.names import Name, best_name
 from corefrl.text.segmentation import Offsets, check_offsets
 
@@ -25,7 +25,7 @@ MAX_DEPTH = 3  # of names within names
 def rewrite(text: str, clusters: Iterable[Iterable[Offsets]], lang: str = "en") -> str:
     if lang not in PRONOUNS:
         raise InputError(f"lang must be one of {', '.join(PRONOUNS)}, not {lang!r}.")
-    checked = [sorted(check_offsets(text, cluster)) for cluster in clusters]
+    checked = [sorted(check_offsets(text, cluster, zeros=lang == "zh")) for cluster in clusters]
     return _Rewriter(text, checked, lang).render(0, len(text))
 
 
@@ -36,17 +36,23 @@ class _Rewriter:
         self.longest = dict(sorted(mention for cluster in clusters for mention in cluster))  # start to end
         self.names: dict[Offsets, Name] = {}  # for each pronoun to replace
         for cluster in clusters:
-            if name := best_name(text, cluster, lower_case):
+            name = best_name(text, cluster, lower_case)
+            if name:
                 for start, end in cluster:
                     pronoun = PRONOUNS[lang].match(text, start, end)
                     if pronoun and not name.start <= start < name.end and pronoun[0] != "IT":
                         self.names.setdefault(pronoun.span(), name)
+            for zero in (start for start, end in cluster if start == end):
+                if filler := zeros.filler(text, cluster, zero, name):
+                    self.names.setdefault((zero, zero), filler)
         self.pronouns = sorted(self.names)
 
     def render(self, start: int, end: int, within: tuple[Name, ...] = ()) -> str:
         """text[start:end], rewritten. `within` holds the names that are being spelt out around it."""
         parts = []
-        first, last = (bisect_left(self.pronouns, (offset, 0)) for offset in (start, end))
+        # A zero at the edge of a name is no part of it, while one may close the text.
+        first = bisect_left(self.pronouns, (start, start + bool(within)))
+        last = bisect_left(self.pronouns, (end, end + (not within)))
         for pronoun in self.pronouns[first:last]:
             name, contraction = self.names[pronoun], CONTRACTION.match(self.text, pronoun[1])
             verb = SPELT_OUT.get(contraction[1].lower()) if contraction else ""

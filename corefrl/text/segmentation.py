@@ -13,6 +13,7 @@ from unicode_segmentation_rs import split_word_bounds
 
 from corefrl.document import Document, Span
 from corefrl.exceptions import InputError
+from corefrl.language import HAN
 from corefrl.text import turns
 
 Offsets = tuple[int, int]  # code points, end exclusive
@@ -22,6 +23,7 @@ MAX_CHARACTERS = 20_000_000
 UNREADABLE = re.compile("[\ud800-\udfff\u200b\ufeff\0]")
 CLITIC = re.compile(r"(?<=\w)(n['’]t|['’](s|d|m|re|ve|ll))$", re.IGNORECASE)
 LIST_ITEM = re.compile(r"[ \t]*([-*•]|\d+[.)])\s")
+FIRST_WORD = re.compile(rf"^\s*([{HAN}]|\S+)")
 WIDEST_WRAP, NARROWEST_WRAP = 100, 30  # columns
 
 
@@ -34,6 +36,10 @@ class Passage:
 
     def offsets(self, span: Span) -> Offsets:
         return self.given.get(span) or (self.words[span.start][0], self.words[span.end - 1][1])
+
+    def offset(self, position: int) -> int:
+        """Of the place before a word, or after the last."""
+        return self.words[position][0] if position < len(self.words) else self.words[-1][1]
 
 
 def segment(
@@ -72,7 +78,7 @@ def segment(
     return Passage(text, document, words, given)
 
 
-def check_offsets(text: str, mentions: Iterable[Any]) -> list[Offsets]:
+def check_offsets(text: str, mentions: Iterable[Any], zeros: bool = False) -> list[Offsets]:
     try:
         pairs = ((each.start, each.end) if hasattr(each, "start") else each for each in mentions)
         checked = [(index(start), index(end)) for start, end in pairs]
@@ -81,7 +87,7 @@ def check_offsets(text: str, mentions: Iterable[Any]) -> list[Offsets]:
             "A mention must be a pair of character offsets, (start, end), or a Mention."
         ) from None
     for start, end in checked:
-        if not 0 <= start < end <= len(text):
+        if not 0 <= start < end + zeros or end > len(text):
             raise InputError(
                 f"The mention ({start}, {end}) does not lie within the text's {len(text)} characters. "
                 "Give character offsets, with exclusive ends."
@@ -120,7 +126,7 @@ def _sentence_starts(text: str, lang: str) -> Iterator[int]:
         width = max(len(line.rstrip()) for line in lines)
         for line, following in pairwise(lines):
             position += len(line) + 1
-            is_full = len(line.rstrip()) + len(following.split()[0]) >= 0.8 * width
+            is_full = len(line.rstrip()) + len(FIRST_WORD.findall(following)[0]) >= 0.8 * width
             is_wrapped = is_full and NARROWEST_WRAP <= width <= WIDEST_WRAP
             if LIST_ITEM.match(following) or not (is_wrapped or following.lstrip()[0].islower()):
                 yield position

@@ -5,13 +5,14 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from corefrl.exceptions import InputError
+from corefrl.language import HAN
 
 Turns = list[tuple[int, str]]  # the offset at which each begins, and its speaker
 
 LABEL = re.compile(
     r"^[ \t]*+(?:(?:\[[^]\n]{1,30}\]|\d\d?:\d\d(?::\d\d)?)[ \t]*+)?"  # a time stamp
     r"(?!(?:from|to|cc|bcc|date|sent|subject|re|note|warning):)"
-    r"(\w[\w.'’-]{0,30}+(?: [\w.'’-]{1,30}+){0,2}):[ \t]",
+    rf"(\w[\w.'’-]{{0,30}}+(?: [\w.'’-]{{1,30}}+){{0,2}})(?::[ \t]|(?<![说說道问問])(?:：|:(?=[{HAN}])))",
     re.MULTILINE | re.IGNORECASE,
 )
 

@@ -23,12 +23,13 @@ class Config:
     objective: str
 
     data: tuple[str, ...] = ()  # named corpora; the first one's dev split chooses the best model
+    source: str | None = None  # the folder of a corpus that you hold
     train: str | None = None  # or files of your own
     dev: str | None = None
     lang: Literal["en", "zh"] | None = None  # by default the corpus's, or told from the words
     singletons: Singletons | None = None  # by default the corpus's, or as the files mark them
     gold_mentions: bool = False
-    gold_gaps: bool = False  # implied for zp
+    gold_gaps: bool = False
 
     encoder: str | None = None  # by default the language's
     layers: tuple[int, ...] = ()
@@ -36,7 +37,7 @@ class Config:
     architecture: Architecture = field(default_factory=Architecture)
 
     pretrain_epochs: Annotated[int, Field(ge=0)] | None = None  # by default the task's, or 0 after `init`
-    pretrain_learning_rate: PositiveFloat = 1e-3
+    pretrain_learning_rate: PositiveFloat = 1.5e-3
     epochs: PositiveInt = 2
     learning_rate: PositiveFloat = 5e-5
     loss: LossSettings = field(default_factory=LossSettings)

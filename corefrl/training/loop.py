@@ -67,4 +67,4 @@ def run_stage(
                 total_loss, steps = total_loss + loss.item(), steps + len(lesson.rollout.actions)
                 rewards += lesson.rewards
                 advance(1)
-        yield {"loss": total_loss / max(steps, 1), "reward": fmean(rewards)}
+        yield {"loss": total_loss / max(steps, 1), "reward": fmean(rewards or [0])}

@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 
-from corefrl import files, language
+from corefrl import corpora, files, language
 from corefrl.analysis.evaluation import Evaluation, evaluate
 from corefrl.checkpoint import FORMAT, Model, choose_device
 from corefrl.dataset import Source
@@ -19,6 +19,7 @@ from corefrl.document import batches
 from corefrl.encoders.cache import VectorCache
 from corefrl.encoders.transformer import DEFAULTS, EncoderSettings
 from corefrl.exceptions import InputError
+from corefrl.model.batch import Setting
 from corefrl.model.core import Blueprint
 from corefrl.objectives import OBJECTIVES, PRETRAINING
 from corefrl.tasks import TASKS, Task
@@ -38,10 +39,12 @@ class Run:
             config = replace(config, data=(f"sample-{lang}",))
         self.sources, self.train, self.devs = [], [], []
         for train, dev in _read(config):
-            how = (config.task, config.singletons or train.singletons, config.gold_mentions)
+            setting = Setting(
+                "", config.singletons or train.singletons, config.gold_mentions, config.gold_gaps
+            )
             self.sources.append(train)
-            self.train.append(train.cut(config.document_words).dataset(*how))
-            self.devs.append(dev.dataset(*how))
+            self.train.append(train.cut(config.document_words).dataset(config.task, setting, to_learn=True))
+            self.devs.append(dev.dataset(config.task, setting, to_learn=True))
         self.dev = self.devs[0]
 
         lang = config.lang or language.detect(word for each in self.train[0].documents for word in each.words)
@@ -64,7 +67,7 @@ class Run:
             architecture=trained.blueprint.architecture if trained else config.architecture,
             layers=self.model.encoder.settings.layers,
             singletons=config.singletons if config.data else self.dev.setting.singletons,
-            gold_gaps=config.task == "zp",
+            source=config.source and str(Path(config.source).resolve()),
             train=config.train and str(Path(config.train).resolve()),
             dev=config.dev and str(Path(config.dev).resolve()),
         )
@@ -147,7 +150,10 @@ class Run:
 def _read(config: Config) -> list[tuple[Source, Source]]:
     """Pairs of training and dev data."""
     if config.data and not (config.train or config.dev):
-        return [(Source.named(name, "train"), Source.named(name, "dev")) for name in config.data]
+        # --source is for the licensed ones. With none of those, the first corpus refuses it.
+        held = [name for name in config.data if corpora.find(name).needs_source] or config.data
+        folders = [(name, config.source if name in held else None) for name in config.data]
+        return [(Source.named(name, "train", at), Source.named(name, "dev", at)) for name, at in folders]
     if config.train and config.dev and not config.data:
         return [(Source.files([config.train]), Source.files([config.dev]))]
     raise InputError("Name corpora with --data, or give files of your own with both --train and --dev.")

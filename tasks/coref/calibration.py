@@ -9,14 +9,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from scipy.optimize import minimize
 from torch import Tensor
-from torch.nn import functional
 
 from corefrl import metrics
+from corefrl.tasks.calibration import fit_scaling
 from corefrl.tasks.coref.judge import judge
-from corefrl.tasks.coref.links import clusters
-from corefrl.tasks.coref.ranker import IDENTITY, Ranking
+from corefrl.tasks.coref.ranker import Ranking
+from corefrl.tasks.links import clusters
 
 BIASES = np.arange(-2, 3.5, 0.5)
 
@@ -39,9 +38,7 @@ def fit_bias(rankings: Sequence[Ranking]) -> float:
 
 
 def fit_scores(rankings: Sequence[Ranking]) -> Tensor:
-    """[2, 2] a slope and an intercept (Platt scaling) for the first mentions of clusters, and for links."""
-    logits, linked, right = (torch.cat(each).cpu() for each in zip(*map(_outcomes, rankings), strict=True))
-    return torch.stack([_platt(logits[linked == kind], right[linked == kind]) for kind in (False, True)])
+    return fit_scaling(*(torch.cat(each).cpu() for each in zip(*map(_outcomes, rankings), strict=True)))
 
 
 def _outcomes(ranking: Ranking) -> tuple[Tensor, Tensor, Tensor]:
@@ -51,14 +48,3 @@ def _outcomes(ranking: Ranking) -> tuple[Tensor, Tensor, Tensor]:
     right = torch.where(linked, rollout.taken(rollout.right), ~coreferent.any(1))
     put_out = (roots.bincount()[roots] > 1) | ranking.counts_alone
     return ranking.confidence[put_out], linked[put_out], right[put_out]
-
-
-def _platt(logits: Tensor, right: Tensor) -> Tensor:
-    def loss(parameters: Sequence[float]) -> float:
-        slope, intercept = parameters
-        fit = functional.binary_cross_entropy_with_logits(
-            slope * logits.double() + intercept, right.double(), reduction="sum"
-        )
-        return fit.item() + (slope - 1) ** 2 + intercept**2  # with little data, stay near the raw scores
-
-    return torch.tensor(minimize(loss, IDENTITY[0].tolist()).x, dtype=torch.float32)

@@ -14,9 +14,8 @@ from corefrl.model.detector import Detection
 from corefrl.model.mentions import Mentions
 from corefrl.model.shortlist import Shortlist
 from corefrl.objectives.rollout import choose
-from corefrl.tasks.coref.links import Link
-
-IDENTITY = torch.tensor([[1.0, 0.0], [1.0, 0.0]])  # the scaling that leaves scores as they are
+from corefrl.tasks.calibration import IDENTITY, scale
+from corefrl.tasks.links import Link
 
 
 @dataclass(frozen=True)
@@ -90,11 +89,10 @@ class Ranking:
         return replace(self, scores=scores, actions=choose(scores, sample=False))
 
     def links(self, scaling: Tensor = IDENTITY) -> Iterator[list[Link]]:
-        """Each document's decisions. `scaling` has a slope and an intercept for NA, and for links."""
+        """Each document's decisions."""
         spans = self.batch.local(self.mentions.spans, self.mentions.document)
         antecedents = [spans[i] if i >= 0 else None for i in self.antecedents.tolist()]
-        slope, intercept = scaling.to(self.scores)[self.actions.clamp(max=1)].unbind(1)
-        scores = (slope * self.confidence + intercept).sigmoid().tolist()
+        scores = scale(scaling, self.confidence, self.actions > 0)
         links = list(map(Link, spans, antecedents, scores, self.is_mention.tolist()))
         return (links[episode] for episode in self.episodes())
 

@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -15,8 +15,9 @@ from corefrl.model.core import Blueprint
 from corefrl.objectives.rollout import Error
 from corefrl.tasks.coref.calibration import fit_bias, fit_scores
 from corefrl.tasks.coref.judge import judge
-from corefrl.tasks.coref.links import Link, clusters
-from corefrl.tasks.coref.ranker import IDENTITY, Ranking, rank
+from corefrl.tasks.coref.ranker import Ranking, rank
+from corefrl.tasks.coref.stitching import stitch
+from corefrl.tasks.links import Link, clusters
 from corefrl.tasks.task import Assessment, Lesson, Mistake, Task
 
 
@@ -25,26 +26,28 @@ class CorefTask(Task):
     defaults: ClassVar[dict[str, Any]] = {}
 
     bias: Tensor  # [n_corpora]
-    scaling: Tensor  # [n_corpora, 2, 2]
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
         self.register_buffer("bias", torch.zeros(len(blueprint.corpora)))
-        self.register_buffer("scaling", IDENTITY.repeat(len(blueprint.corpora), 1, 1))
 
     @staticmethod
-    def keys(documents: Sequence[Document], setting: Setting) -> list[Document]:
+    def keys(documents: Sequence[Document], setting: Setting, to_learn: bool) -> list[Document]:
         if not any(len(cluster) > 1 for document in documents for cluster in document.clusters):
             raise InputError("no document has a cluster of two or more mentions.")
         return [document for document in documents if document.words]
 
-    def predict(self, batch: Batch) -> list[Document]:
-        return _responses(self.decide(batch))
-
     @torch.no_grad()
-    def link(self, batch: Batch) -> Iterator[list[Link]]:
-        """Each document's decisions, with calibrated scores."""
-        return self.decide(batch).links(self.scaling[self.core.corpus_index(batch.setting)])
+    def link(self, batch: Batch) -> list[list[Link]]:
+        return list(self.decide(batch).links(self.scaling[self.core.corpus_index(batch.setting)]))
+
+    stitch = staticmethod(stitch)
+
+    @staticmethod
+    def respond(document: Document, links: list[Link], setting: Setting) -> Document:
+        """Its zeros are left unresolved, so that no gold link stays."""
+        gaps = tuple(replace(gap, antecedents=()) for gap in document.gaps)
+        return replace(document, clusters=clusters(links, setting.keeps_singletons), gaps=gaps)
 
     def decide(self, batch: Batch) -> Ranking:
         return (
@@ -105,7 +108,8 @@ class CorefTask(Task):
             missed=anaphors - int(anaphoric.sum()),
             on_offer=int(rollout.right[:, 1:].any(1).sum()),
         )
-        return Assessment(_responses(ranking), mistakes, tallies)
+        pairs = zip(batch.documents, ranking.links(), strict=True)
+        return Assessment([self.respond(*pair, batch.setting) for pair in pairs], mistakes, tallies)
 
     @staticmethod
     def score(keys: Sequence[Document], assessment: Assessment, setting: Setting) -> dict[str, Any]:
@@ -119,14 +123,3 @@ class CorefTask(Task):
     @staticmethod
     def headline(scores: dict[str, Any]) -> float:
         return scores["conll"]
-
-
-def response(document: Document, links: list[Link], setting: Setting) -> Document:
-    """The document with these links' clusters, and with its zeros unresolved, so that no gold link stays."""
-    gaps = tuple(replace(gap, antecedents=()) for gap in document.gaps)
-    return replace(document, clusters=clusters(links, setting.keeps_singletons), gaps=gaps)
-
-
-def _responses(ranking: Ranking) -> list[Document]:
-    batch = ranking.batch
-    return [response(*pair, batch.setting) for pair in zip(batch.documents, ranking.links(), strict=True)]

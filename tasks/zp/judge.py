@@ -18,18 +18,15 @@ class Judgement(NamedTuple):
 
 
 def judge(decisions: Decisions) -> Judgement:
-    batch, mentions, shortlist = decisions.batch, decisions.mentions, decisions.shortlist
-    index = {tuple(span): i for i, span in enumerate(mentions.spans.tolist())}
-    gaps = (
-        (offset, gap)
-        for offset, each in zip(batch.starts, batch.documents, strict=False)
-        for gap in each.gaps
-    )
+    batch, shortlist = decisions.batch, decisions.shortlist
+    column = {tuple(span): i for i, span in enumerate(decisions.reading.mentions.spans.tolist())}
+    row = {place: i for i, place in enumerate(decisions.places())}
     pairs = batch.tensor(
-        (zero, index[span])
-        for zero, (offset, gap) in enumerate(gaps)
+        (row[i, gap.position], column[span])
+        for i, (offset, document) in enumerate(zip(batch.starts, batch.documents, strict=False))
+        for gap in document.gaps
         for start, end in gap.antecedents
-        if (span := (offset + start, offset + end)) in index
+        if (span := (offset + start, offset + end)) in column
     ).view(-1, 2)
     coreferent = torch.zeros_like(shortlist.all_scores, dtype=torch.bool)
     coreferent[pairs[:, 0], pairs[:, 1]] = True

@@ -1,17 +1,29 @@
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from corefrl.document import Document
+import torch
+from torch import Tensor
+
+from corefrl.document import Document, Gap
 from corefrl.exceptions import InputError
-from corefrl.metrics.zeros import score_zeros
+from corefrl.metrics import Score
 from corefrl.model.batch import Batch, Setting
 from corefrl.model.core import Blueprint
-from corefrl.objectives.rollout import Error
+from corefrl.objectives.rollout import ERRORS, Error
+from corefrl.tasks.links import Link
 from corefrl.tasks.task import Assessment, Lesson, Mistake, Task
+from corefrl.tasks.windows import Window
+from corefrl.tasks.zp import answers
+from corefrl.tasks.zp.answers import PLAUSIBLE
+from corefrl.tasks.zp.gaps import gold_places
 from corefrl.tasks.zp.judge import judge
 from corefrl.tasks.zp.policy import Decisions, Policy
+from corefrl.tasks.zp.scoring import outcomes, total
+
+SETTINGS = {True: "gaps_given", False: "end_to_end"}
+DETECTED = ("zeros", "anaphoric")
 
 
 class ZeroTask(Task):
@@ -21,100 +33,169 @@ class ZeroTask(Task):
         "architecture": {"candidates": 12, "spans_per_piece": 0.4},
     }
 
+    bias: Tensor  # [n_corpora, 2] on a place's being an anaphoric zero, and on corefer
+
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
         self.policy = Policy(blueprint.architecture)
+        self.register_buffer("bias", torch.zeros(len(blueprint.corpora), 2))
 
     @staticmethod
-    def keys(documents: Sequence[Document], setting: Setting) -> list[Document]:
-        """The anaphoric gaps are given, as in Yin et al."""
-        keys = [replace(each, gaps=tuple(gap for gap in each.gaps if gap.antecedents)) for each in documents]
-        keys = [key for key in keys if key.gaps]
-        if not keys:
-            raise InputError("no document has a zero pronoun with an antecedent.")
-        if setting.gold_mentions and not any(key.clusters for key in keys):
+    def keys(documents: Sequence[Document], setting: Setting, to_learn: bool) -> list[Document]:
+        """Zeros without antecedents are enough to score detection."""
+        if not any(gap.antecedents or not to_learn for each in documents for gap in each.gaps):
+            raise InputError(f"no document has a zero pronoun{' with an antecedent' * to_learn}.")
+        if setting.gold_mentions and not any(each.clusters for each in documents):
             raise InputError("--gold-mentions takes the candidates from the clusters, and there are none.")
-        return keys
+        return [each for each in documents if each.words and (each.gaps or setting.gaps == "all")]
 
-    def predict(self, batch: Batch) -> list[Document]:
-        return _responses(self.policy(self.core, batch))
+    @torch.no_grad()
+    def link(self, batch: Batch) -> list[list[Link]]:
+        reading, given = self.policy.read(self.core, batch), batch.setting.gold_gaps
+        chosen = gold_places(batch)[:, 0] if given else reading.places.logits.amax(1) > PLAUSIBLE
+        return self._links(self.policy(self.core, reading, chosen), given)
+
+    @staticmethod
+    def stitch(document: Document, linked: Iterable[tuple[Window, list[Link]]]) -> list[Link]:
+        """A zero is taken from the window that has the word after it as its own."""
+        return [
+            link
+            for (read, first), links in linked
+            for link in (each.shifted(read.start) for each in links)
+            if first <= link.mention.start < read.end + (read.end == len(document.words))
+        ]
+
+    @staticmethod
+    def respond(document: Document, links: list[Link], setting: Setting) -> Document:
+        found = {link.mention.start: (link.antecedent,) if link.antecedent else () for link in links}
+        positions = [gap.position for gap in document.gaps] if setting.gold_gaps else found
+        return replace(document, gaps=tuple(Gap(at, found.get(at, ())) for at in positions))
 
     def teach(self, batch: Batch, sample: bool) -> Lesson:
-        decisions = self.policy(self.core, batch, sample)
+        reading, gold = self.policy.read(self.core, batch), gold_places(batch)
+        places = reading.places
+        # End to end, the policy also learns to refuse: at zeros with no antecedent, and at false detections.
+        others = (gold[:, 0] | (places.logits[:, 1] > 0)) & places.marked & (not batch.setting.gold_gaps)
+        decisions = self.policy(self.core, reading, gold[:, 1] | others, sample)
         judgement = judge(decisions)
+
         antecedents = [
             tuple(span for gap in each.gaps for span in gap.antecedents) for each in batch.documents
         ]
-        mentions = batch.spans(
-            each.mentions + spans for each, spans in zip(batch.documents, antecedents, strict=True)
+        mentions = (each.mentions + spans for each, spans in zip(batch.documents, antecedents, strict=True))
+        loss = (
+            places.loss(gold)
+            + reading.detection.loss(batch.spans(mentions), batch.spans(antecedents))
+            + decisions.shortlist.loss(judgement.coreferent)
         )
-        loss = decisions.detection.loss(mentions, batch.spans(antecedents))
-        return Lesson(
-            judgement.rollout,
-            judgement.rewards.tolist(),
-            loss + decisions.shortlist.loss(judgement.coreferent),
-        )
+        return Lesson(judgement.rollout, judgement.rewards.tolist(), loss)
+
+    def calibrate(self, batches: Iterable[Batch]) -> None:
+        rows = []
+        for batch in batches:
+            if batch.setting.gaps == "some":  # nothing here says how many zeros are too many
+                return
+            rows.append(answers.evidence(self._decide_all(batch)))
+        corpus = self.core.corpus_index(batch.setting)
+        self.bias[corpus], self.scaling[corpus] = answers.fit(rows)
 
     def assess(self, batch: Batch) -> Assessment:
-        decisions = self.policy(self.core, batch)
+        decisions, setting = self._decide_all(batch), batch.setting
         rollout, coreferent, on_offer, rewards = judge(decisions)
-        gaps = [(document, gap) for document in batch.documents for gap in document.gaps]
+        anaphoric = gold_places(batch)[decisions.chosen, 1]
+        tallies = Counter[Any](Error(error).name for error in rollout.taken(rollout.errors).tolist())
+        tallies.update(
+            anaphors=int(anaphoric.sum()),
+            on_offer=int(on_offer.sum()),
+            missed=int((anaphoric & ~coreferent.any(1)).sum()),
+        )
+        tallies.update(self._detection(decisions))
+
+        responses = {given: self._responses(decisions, given) for given in SETTINGS}
+        for given, name in SETTINGS.items():
+            pairs = zip(batch.documents, responses[given], strict=True)
+            tallies.update((name, each.error) for pair in pairs for each in outcomes(*pair))
+
+        reward = dict(zip(decisions.places(), rewards.tolist(), strict=True))
         mistakes = [
             Mistake(
-                document.id,
-                document.genre,
-                (Error.WL if answer else Error.FN).name,
+                key.id,
+                key.genre,
+                each.error.name,
                 "zero",
-                gap.position,
-                gap.position,
+                each.position,
+                each.position,
                 mention="",
-                antecedent=document.text(answer) if answer else "",
-                regret=1 - reward,
+                antecedent=key.text(each.taken) if each.taken else "",
+                regret=1 - reward[i, each.position] if each.error == Error.WL else 1.0,
             )
-            for (document, gap), answer, reward in zip(
-                gaps, decisions.answers(), rewards.tolist(), strict=True
+            for i, (key, response) in enumerate(
+                zip(batch.documents, responses[setting.gold_gaps], strict=True)
             )
-            if answer not in gap.antecedents
+            for each in outcomes(key, response)
+            if each.error
         ]
-        tallies = Counter(Error(error).name for error in rollout.taken(rollout.errors).tolist())
-        tallies.update(
-            anaphors=len(gaps), on_offer=int(on_offer.sum()), missed=int((~coreferent.any(1)).sum())
-        )
-        return Assessment(_responses(decisions), mistakes, tallies)
+        return Assessment(responses[setting.gold_gaps], mistakes, tallies)
 
     @staticmethod
     def score(keys: Sequence[Document], assessment: Assessment, setting: Setting) -> dict[str, Any]:
+        tallies = assessment.tallies
+        detection = {name: Score(*(tallies[name, i] for i in range(4))).to_dict() for name in DETECTED}
+        if not tallies["anaphors"]:
+            return {"detection": {"zeros": detection["zeros"]}, "setting": "gap detection alone"}
+
         def scores(genre: str | None) -> dict[str, float]:
-            pairs = [
-                pair
-                for pair in zip(keys, assessment.responses, strict=True)
-                if genre in (None, pair[0].genre)
-            ]
-            score = score_zeros(
-                [{i: gap.antecedents for i, gap in enumerate(key.gaps)} for key, _ in pairs],
-                [
-                    {i: span for i, gap in enumerate(each.gaps) for span in gap.antecedents}
-                    for _, each in pairs
-                ],
+            pairs = zip(keys, assessment.responses, strict=True)
+            score = total(
+                each.error for pair in pairs if genre in (None, pair[0].genre) for each in outcomes(*pair)
             )
             return score.to_dict() | {"zeros": score.recall_denominator}
 
+        def in_setting(name: str) -> dict[str, Any]:
+            errors = Counter({error: tallies[name, error] for error in Error})
+            return total(errors.elements()).to_dict() | {"errors": {e: errors[Error[e]] for e in ERRORS}}
+
+        detects = setting.gaps != "some"
         parsed = all(key.noun_phrases for key in keys)
         candidates = "gold" if setting.gold_mentions else "parsed" if parsed else "detected"
         return {
             "overall": scores(None),
             "genres": {genre: scores(genre) for genre in sorted({key.genre for key in keys} - {""})},
-            "setting": f"gold gaps, {candidates} candidates",
+            "settings": {name: in_setting(name) for given, name in SETTINGS.items() if given or detects},
+            "detection": detection if detects else {},
+            "setting": f"{'gold' if setting.gold_gaps else 'detected'} gaps, {candidates} candidates",
         }
 
     @staticmethod
     def headline(scores: dict[str, Any]) -> float:
         return scores["overall"]["f1"]
 
+    def _decide_all(self, batch: Batch) -> Decisions:
+        """At the places that either setting needs. The detector's own choice never depends on the key's."""
+        reading = self.policy.read(self.core, batch)
+        plausible = (reading.places.logits.amax(1) > PLAUSIBLE) & reading.places.marked
+        return self.policy(self.core, reading, plausible | gold_places(batch)[:, 1])
 
-def _responses(decisions: Decisions) -> list[Document]:
-    answers = ((answer,) if answer else () for answer in decisions.answers())
-    return [
-        replace(document, gaps=tuple(replace(gap, antecedents=next(answers)) for gap in document.gaps))
-        for document in decisions.batch.documents
-    ]
+    def _links(self, decisions: Decisions, given: bool) -> list[list[Link]]:
+        corpus = self.core.corpus_index(decisions.batch.setting)
+        return answers.links(decisions, None if given else self.bias[corpus], self.scaling[corpus])
+
+    def _responses(self, decisions: Decisions, given: bool) -> list[Document]:
+        """With gaps given, they are the anaphoric ones, as in Yin et al."""
+        batch = decisions.batch
+        return [
+            self.respond(
+                replace(key, gaps=tuple(gap for gap in key.gaps if gap.antecedents)),
+                links,
+                replace(batch.setting, gold_gaps=given),
+            )
+            for key, links in zip(batch.documents, self._links(decisions, given), strict=True)
+        ]
+
+    def _detection(self, decisions: Decisions) -> dict[tuple[str, int], int]:
+        """The four counts of a Score, for all zeros and for the anaphoric ones."""
+        places, batch = decisions.reading.places, decisions.batch
+        found = answers.detected(places.logits, self.bias[self.core.corpus_index(batch.setting)])
+        found, gold = found[places.marked], gold_places(batch)[places.marked]
+        counts = torch.stack([found & gold, gold, found & gold, found]).sum(1).T.tolist()  # [2, 4]
+        return {(name, i): n for name, row in zip(DETECTED, counts, strict=True) for i, n in enumerate(row)}

@@ -104,11 +104,29 @@ def test_gold_mentions_are_labelled_and_leave_no_false_mention(command, runs):
     assert (scores["setting"], scores["mentions"]["precision"]) == ("gold mentions", 1)
 
 
-def test_each_zero_is_right_or_one_error(command, runs):
-    overall = json.loads(command("evaluate", runs["zp"], "--json")[1])["overall"]
-    errors = json.loads(command("errors", runs["zp"], "--json")[1])
-    assert sum(errors["counts"].values()) == round(overall["zeros"] * (1 - overall["recall"]))
+@pytest.mark.parametrize(("name", "flags"), [("end_to_end", []), ("gaps_given", ["--gold-gaps"])])
+def test_each_zero_is_right_or_one_error(name, flags, command, runs):
+    scores = json.loads(command("evaluate", runs["zp"], "--json", *flags)[1])
+    errors, overall = json.loads(command("errors", runs["zp"], "--json", *flags)[1]), scores["overall"]
+    assert errors["counts"]["FN"] + errors["counts"]["WL"] == round(
+        overall["zeros"] * (1 - overall["recall"])
+    )
+    assert (errors["counts"], overall["f1"]) == (
+        errors["settings"][name]["errors"],
+        scores["settings"][name]["f1"],
+    )
+    assert ("gold gaps" in scores["setting"]) == bool(flags)
     assert sum(genre["counts"]["WL"] for genre in errors["genres"].values()) == errors["counts"]["WL"]
+
+
+def test_zeros_without_antecedents_score_detection_alone(command, runs, tmp_path):
+    line = {"sentences": [[*"他来了，笑了"]], "zeros": [{"position": 4}]}
+    (tmp_path / "in").write_text(json.dumps(line))
+    assert set(json.loads(command("evaluate", runs["zp"], tmp_path / "in", "--json")[1])) == {
+        "detection",
+        "setting",
+    }
+    assert "detection: zeros" in command("evaluate", runs["zp"], tmp_path / "in")[1]
 
 
 def test_errors_as_csv_keep_text_as_text(command, runs, tmp_path):
@@ -153,7 +171,7 @@ def test_predict_resolves_unlabelled_zeros(command, runs, tmp_path):
         "noun_phrases": [[0, 0]],
     }
     (tmp_path / "in.jsonl").write_text(json.dumps(line))
-    out = command("predict", runs["zp"], tmp_path / "in.jsonl")[1]
+    out = command("predict", runs["zp"], tmp_path / "in.jsonl", "--gold-gaps")[1]
     assert json.loads(out)["zeros"] == [{"position": 4, "antecedents": [[0, 0]]}]
 
 

@@ -1,8 +1,9 @@
 import pytest
 
 from corefrl.document import Document, Span
-from corefrl.tasks.coref import windows
-from corefrl.tasks.coref.links import Link, clusters
+from corefrl.tasks import windows
+from corefrl.tasks.coref.stitching import stitch
+from corefrl.tasks.links import Link, clusters
 
 TEXT = "Ada came . Rain fell . She sat . She slept . The rain ended . Rain fell . Ada woke . She left ."
 DOCUMENT = Document("d", tuple((*sentence.split(), ".") for sentence in TEXT.split(".")[:-1]))
@@ -32,11 +33,11 @@ def test_a_part_of_a_name_is_not_joined():
     document = Document("d", (("Dr", "Oh", "came"), ("Dr", "Oh", "left")))
     local = [Link(Span(0, 2), None, 1, True), Link(Span(1, 2), None, 1, True)]
     ranked = [(windows.Window(Span(start, start + 3), start), local) for start in (0, 3)]
-    assert clusters(windows.stitch(document, ranked), singletons=False) == (((0, 2), (3, 5)),)
+    assert clusters(stitch(document, ranked), singletons=False) == (((0, 2), (3, 5)),)
 
 
 def test_an_entity_carries_through_the_overlap_and_by_its_name():
-    links = windows.stitch(DOCUMENT, [(window, rank(window)) for window in windows.windows(DOCUMENT)])
+    links = stitch(DOCUMENT, [(window, rank(window)) for window in windows.windows(DOCUMENT)])
     assert [[span.start for span in cluster] for cluster in clusters(links, singletons=False)] == [
         [0, 6, 9, 19, 22]
     ]

@@ -113,3 +113,22 @@ def test_the_user_cases():
     assert [corefrl.rewrite(c["text"], c["clusters"], c["lang"]) for c in cases] == [
         c["resolved"] for c in cases
     ]
+
+
+@pytest.mark.parametrize(
+    ("marked", "resolved"),
+    [
+        ("[小林]买了书，[]看完就睡了。", "小林买了书，小林看完就睡了。"),
+        ("她买了[一条裙子]，[]是蓝色的。", "她买了一条裙子，裙子是蓝色的。"),
+        ("[他]来了，[]坐下了。", "他来了，他坐下了。"),
+        ("[周明]说：“[我]累了，[]想睡。”[]就走了。", "周明说：“我累了，我想睡。”周明就走了。"),
+        ("[我]累了。\n[]那就睡吧。", "我累了。\n那就睡吧。"),
+        ("[]回到家，[老王]就睡了，我也喜欢[]", "老王回到家，老王就睡了，我也喜欢老王"),
+    ],
+)
+def test_a_chinese_zero_is_an_empty_mention_and_is_filled_in(marked, resolved):
+    text, cluster = "", []
+    for i, part in enumerate(marked.replace("]", "[").split("[")):
+        cluster += [(len(text), len(text) + len(part))] * (i % 2)
+        text += part
+    assert corefrl.rewrite(text, [cluster], lang="zh") == resolved

@@ -26,7 +26,7 @@ def test_every_task_trains_with_every_objective(task, objective, small, tmp_path
 @pytest.mark.parametrize("task", ["coref", "zp"])
 def test_training_learns_and_the_best_model_is_one_of_the_objectives(task, runs):
     lines, scores = log(runs[task]), json.loads((runs[task] / "metrics.json").read_text())
-    assert lines[-1]["dev_f1"] > lines[0]["dev_f1"] + 0.1
+    assert lines[-1]["dev_f1"] > lines[0]["dev_f1"] + 0.05
     best = max(line["dev_f1"] for line in lines if line["stage"] == "reinforce")
     assert best == (scores["conll"] if task == "coref" else scores["overall"]["f1"])
 

@@ -7,7 +7,7 @@ from corefrl.document import Span
 
 
 class Link(NamedTuple):
-    mention: Span
+    mention: Span  # empty for a zero
     antecedent: Span | None
     score: float  # the probability that this decision is right
     is_mention: bool  # by the detector's own judgement, whether or not anything links it
@@ -17,6 +17,13 @@ class Link(NamedTuple):
         if self.antecedent is None or self.score >= threshold:
             return self
         return self._replace(antecedent=None, score=1 - self.score)
+
+    def shifted(self, by: int) -> "Link":
+        mention, antecedent = self.mention, self.antecedent
+        return self._replace(
+            mention=Span(mention.start + by, mention.end + by),
+            antecedent=antecedent and Span(antecedent.start + by, antecedent.end + by),
+        )
 
 
 def group(links: Iterable[Link], singletons: bool) -> list[list[Link]]:

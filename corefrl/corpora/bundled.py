@@ -18,7 +18,7 @@ from corefrl.corpora.download import DATA
 from corefrl.document import Document, Gap, Span
 from corefrl.exceptions import InputError
 
-SPLITS = ("train", "dev")
+SPLITS = ("train", "dev", "test")
 WORD = {"en": r"[^\s\[\]∅]+", "zh": r"[A-Za-z0-9]+|[^\s\[\]∅]"}
 MARKUP = r"\[(?P<zero>\d+) ∅\]|\[(?P<open>\d+) |(?P<close>\])"
 
@@ -68,18 +68,22 @@ def _document(lines: list[tuple[str, str]], tokens: re.Pattern[str]) -> tuple[st
 
 
 def read(name: str, lang: str, split: str) -> list[Document]:
-    paths = sorted(DATA.glob(f"{name}*.txt"))
+    paths = sorted((DATA / name).glob("*.txt"))
     return [document for path in paths for part, document in parse(path, lang) if part == split]
 
 
 def _bundled(
-    name: str, lang: Literal["en", "zh"], tasks: tuple[Literal["coref", "zp"], ...], description: str
+    name: str,
+    tasks: tuple[Literal["coref", "zp"], ...],
+    description: str,
+    splits: tuple[str, ...] = ("train", "dev"),
 ) -> Corpus:
+    lang: Literal["en", "zh"] = "zh" if name.endswith("zh") else "en"
     return Corpus(
         name=name,
         lang=lang,
         tasks=tasks,
-        splits=SPLITS,
+        splits=splits,
         description=description,
         licence="MIT",
         credit="Written for corefrl by a language model, and model-labelled",
@@ -87,18 +91,21 @@ def _bundled(
     )
 
 
-SAMPLE_EN = _bundled(
-    "sample-en", "en", ("coref",), "The bundled sample: short model-labelled documents with chains"
-)
-SAMPLE_ZH = _bundled(
-    "sample-zh",
-    "zh",
-    ("coref", "zp"),
-    "The bundled sample: short model-labelled documents with chains and zeros",
-)
-SYNTHETIC_EN = _bundled(
-    "synthetic-en",
-    "en",
-    ("coref",),
-    "Bundled model-labelled passages in which a pronoun has rival antecedents",
+BUNDLED = (
+    _bundled(
+        "synthetic-en", ("coref",), "Bundled model-labelled passages in which a pronoun has rival antecedents"
+    ),
+    _bundled(
+        "synthetic-zh", ("coref", "zp"), "Bundled model-labelled passages with chains and zero subjects"
+    ),
+    _bundled("chats-zh", ("coref", "zp"), "Bundled model-labelled chats, with zero objects too"),
+    _bundled(
+        "sentences-zh", ("zp",), "Bundled model-labelled sentences with one zero subject each", SPLITS[1:]
+    ),
+    _bundled("sample-en", ("coref",), "The bundled sample: short model-labelled documents with chains"),
+    _bundled(
+        "sample-zh",
+        ("coref", "zp"),
+        "The bundled sample: short model-labelled documents with chains and zeros",
+    ),
 )

@@ -1,7 +1,7 @@
 import pytest
 
 from corefrl import corpora
-from corefrl.corpora import sample
+from corefrl.corpora import bundled
 from corefrl.document import Document, Gap
 from corefrl.exceptions import InputError
 
@@ -10,7 +10,7 @@ from corefrl.exceptions import InputError
 def parse(tmp_path):
     def parse(text, lang):
         (tmp_path / "s.txt").write_text(text, encoding="utf-8")
-        return list(sample.parse(tmp_path / "s.txt", lang))
+        return list(bundled.parse(tmp_path / "s.txt", lang))
 
     return parse
 

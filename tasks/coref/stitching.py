@@ -1,35 +1,21 @@
-"""A document of any length, a window at a time.
+"""One document's clusters from its windows' own.
 
 An entity carries from one window to the next through the mentions in their overlap, and over any distance
 through its names: a name that an earlier window had always joins that window's entity.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import pairwise
-from typing import NamedTuple
 
 from corefrl import language
 from corefrl.document import Document, Span
-from corefrl.excerpts import parts
-from corefrl.tasks.coref.links import Link, group
+from corefrl.tasks.links import Link, group
+from corefrl.tasks.windows import Window
 
-WINDOW, OVERLAP = 2500, 200  # words
 NAME_SCORE = 0.9  # of a link made by that rule; it is set, not calibrated
 
 
-class Window(NamedTuple):
-    read: Span  # what the model reads
-    first: int  # the first word that no earlier window had
-
-
-def windows(document: Document) -> Iterator[Window]:
-    for start, end in parts(document, WINDOW):
-        sentence = document.boundaries[bisect_left(document.boundaries, start - OVERLAP)]
-        yield Window(Span(sentence if sentence < start else max(0, start - OVERLAP), end), start)
-
-
-def stitch(document: Document, ranked: Iterable[tuple[Window, list[Link]]]) -> list[Link]:
+def stitch(document: Document, linked: Iterable[tuple[Window, list[Link]]]) -> list[Link]:
     """One document's links, in text order, from its windows' own."""
     links: dict[Span, Link] = {}
     names: dict[str, Span] = {}  # the latest mention of each, in the windows so far
@@ -38,8 +24,8 @@ def stitch(document: Document, ranked: Iterable[tuple[Window, list[Link]]]) -> l
         b.lower() for a, b in pairwise(document.words) if b.istitle() and (a.isalnum() or a == ",")
     }
     common = {word for word in document.words if word.islower()} - capitalised
-    for window, local in ranked:
-        local = [_shift(link, window.read.start) for link in local]
+    for window, local in linked:
+        local = [link.shifted(window.read.start) for link in local]
         named = _names(document, local, common)
         for link in local:
             name, is_new = named.get(link.mention, ""), link.mention.start >= window.first
@@ -48,14 +34,6 @@ def stitch(document: Document, ranked: Iterable[tuple[Window, list[Link]]]) -> l
             links.setdefault(link.mention, link)
         names.update((name, span) for span, name in named.items())
     return sorted(links.values(), key=lambda link: link.mention)
-
-
-def _shift(link: Link, by: int) -> Link:
-    mention, antecedent = link.mention, link.antecedent
-    return link._replace(
-        mention=Span(mention.start + by, mention.end + by),
-        antecedent=antecedent and Span(antecedent.start + by, antecedent.end + by),
-    )
 
 
 def _names(document: Document, links: list[Link], common: set[str]) -> dict[Span, str]:
@@ -71,6 +49,6 @@ def _names(document: Document, links: list[Link], common: set[str]) -> dict[Span
         if is_name and span.end > covered:
             names[span] = " ".join(language.terms(words))
             # "Dr Oh" covers "Oh", but "her aunt Ada" and "Al and Bo" hold names of their own.
-            if all(word[:1].isupper() or not word.isalnum() for word in core):
+            if not any(word[:1].islower() for word in core):
                 covered = span.start + len(core)
     return names
