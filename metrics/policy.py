@@ -9,6 +9,7 @@ Match = Literal["exact", "partial", "head"]
 Singletons = Literal["keep", "drop"]
 Zeros = Literal["dependent", "linear"]
 Repeats = Literal["conll2012", "corefud"]
+Reward = Literal["muc", "b3", "lea", "ceafe", "conll"]
 
 
 @dataclass(frozen=True)

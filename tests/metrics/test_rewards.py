@@ -1,24 +1,44 @@
+from typing import get_args
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corefrl.metrics import action_rewards, score
+from corefrl.metrics.policy import Reward
+from corefrl.metrics.rewards import additive, ceaf
+
+REWARDS = get_args(Reward)
 
 
-def brute_force(gold, actions, sizes, counts_alone):
-    """B³ F1 by its definition, mention by mention."""
+def rescore(gold, actions, sizes, counts_alone):
+    """Each of REWARDS, from the scorer."""
+    key = [[i for i, each in enumerate(gold) if each == entity] for entity in range(len(sizes))]
+    key = [found + [(e, k) for k in range(sizes[e] - len(found))] for e, found in enumerate(key)]
     clusters = []
     for i, antecedent in enumerate(actions):
-        clusters.append(clusters[antecedent] if antecedent >= 0 else set())
-        clusters[i].add(i)
-    response = [i for i, cluster in enumerate(clusters) if len(cluster) > 1 or counts_alone[i]]
-    shared = {i: sum(gold[j] == gold[i] for j in clusters[i]) for i in response if gold[i] >= 0}
-    if not shared:
-        return 0.0
-    precision = sum(count / len(clusters[i]) for i, count in shared.items()) / len(response)
-    recall = sum(count / sizes[gold[i]] for i, count in shared.items()) / sum(sizes)
-    return 2 * precision * recall / (precision + recall)
+        clusters.append(clusters[antecedent] if antecedent >= 0 else [])
+        clusters[i].append(i)
+    response = [c for i, c in enumerate(clusters) if c[0] == i and (len(c) > 1 or counts_alone[i])]
+    scores = score([key], [response], singletons="keep")
+    return [scores.conll if metric == "conll" else getattr(scores, metric).f1 for metric in REWARDS]
+
+
+def assert_equal_to_rescoring(gold, actions, candidates, sizes, singletons):
+    alone = [singletons == "keep"] * len(gold) if isinstance(singletons, str) else singletons
+    expected = np.full((len(REWARDS), len(gold), 1 + len(candidates[0])), np.nan)
+    for i, row in enumerate(candidates):
+        for column, option in enumerate([-1, *row]):
+            if option >= 0 or not column:
+                expected[:, i, column] = rescore(
+                    gold, [*actions[:i], option, *actions[i + 1 :]], sizes, alone
+                )
+    for metric, each in zip(REWARDS, expected, strict=True):
+        rewards = action_rewards(
+            gold, actions, candidates, entity_sizes=sizes, metric=metric, singletons=singletons
+        )
+        np.testing.assert_allclose(rewards, each, rtol=0, atol=1e-12, err_msg=metric)
 
 
 @st.composite
@@ -32,22 +52,29 @@ def documents(draw):
     return gold, actions, candidates, sizes, singletons
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(derandomize=True, max_examples=150, deadline=None)
 @given(documents())
 def test_every_option_equals_brute_force(document):
-    gold, actions, candidates, sizes, singletons = document
-    alone = [singletons == "keep"] * len(gold) if isinstance(singletons, str) else singletons
-    expected = [
-        [
-            np.nan
-            if column and option < 0
-            else brute_force(gold, [*actions[:i], option, *actions[i + 1 :]], sizes, alone)
-            for column, option in enumerate([-1, *row])
-        ]
-        for i, row in enumerate(candidates)
-    ]
-    rewards = action_rewards(gold, actions, candidates, entity_sizes=sizes, singletons=singletons)
-    np.testing.assert_allclose(rewards, expected, rtol=0, atol=1e-9)
+    assert_equal_to_rescoring(*document)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_tangled_clusters_equal_brute_force(seed, monkeypatch):
+    # Random links among few entities make CEAF's paths long, and make them meet.
+    monkeypatch.setattr(additive, "BLOCK", 50)
+    monkeypatch.setattr(ceaf, "BLOCK", 50)
+    rng, n, n_entities = np.random.default_rng(seed), 40, 5 + seed
+    gold = rng.integers(-1, n_entities, n)
+    earlier = rng.integers(-1, np.arange(n)[:, None], (n, 6))
+    actions = np.where(rng.random(n) < 0.3, -1, earlier[:, 0])
+    sizes = np.bincount(gold[gold >= 0], minlength=n_entities) + rng.integers(0, 2, n_entities)
+    assert_equal_to_rescoring(gold, actions, earlier[:, 1:], sizes, rng.random(n) < 0.5)
+
+
+def test_two_halves_of_an_entity_cannot_both_be_paired_with_it():
+    # Whole, the cluster's Dice is 2·2 / (6 + 2). Each half's is 2·1 / (3 + 2), and one of them earns it.
+    rewards = action_rewards([0, -1, -1, 0, -1, -1], [-1, 0, 1, 2, 3, 4], metric="ceafe")
+    np.testing.assert_allclose(rewards[3, :2], [2 * 0.4 / 3, 2 * 0.5 / 2])
 
 
 def test_by_default_every_earlier_mention_is_offered():
@@ -56,21 +83,21 @@ def test_by_default_every_earlier_mention_is_offered():
     np.testing.assert_allclose(rewards[2], [8 / 13, 1, 1, np.nan])
 
 
-def test_the_reward_of_the_action_taken_is_the_scorers_b3():
-    expected = score([[[0, 2, "undetected"], [1, 3]]], [[[0, 1, 2], [3, 4]]]).b3.f1
-    rewards = action_rewards([0, 1, 0, 1, -1], [-1, 0, 1, -1, 3], entity_sizes=[3, 2])
-    assert rewards[0, 0] == pytest.approx(expected)
-
-
-def test_cutting_one_long_chain_in_the_middle():
+@pytest.mark.parametrize(
+    ("metric", "cut"), [("muc", 59_996 / 59_997), ("b3", 2 / 3), ("lea", 14_999 / 22_499), ("ceafe", 4 / 9)]
+)
+def test_cutting_one_long_chain_in_the_middle(metric, cut):
     n = 30_000
     chain = np.arange(n) - 1
-    rewards = action_rewards(np.zeros(n, int), chain, chain[:, None])
-    np.testing.assert_allclose(rewards[n // 2], [2 / 3, 1])
+    rewards = action_rewards(np.zeros(n, int), chain, chain[:, None], metric=metric)
+    np.testing.assert_allclose(rewards[n // 2], [cut, 1])
 
 
-def test_a_document_without_mentions_has_no_rewards():
-    assert action_rewards([], []).shape == (0, 1)
+@pytest.mark.parametrize("metric", REWARDS)
+def test_documents_without_mentions_or_candidates(metric):
+    assert action_rewards([], [], metric=metric).shape == (0, 1)
+    rewards = action_rewards([0, 0], [-1, 0], [[], []], metric=metric)
+    np.testing.assert_allclose(rewards, [[1], [0]], atol=1e-12)
 
 
 @pytest.mark.parametrize(
