@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from torch import Tensor, nn
@@ -14,20 +13,8 @@ from corefrl.model.core import Blueprint, Core
 from corefrl.objectives.rollout import Rollout
 from corefrl.tasks.calibration import IDENTITY
 from corefrl.tasks.links import Link
+from corefrl.tasks.mistakes import Mistake, Steps
 from corefrl.tasks.windows import Window
-
-
-@dataclass(frozen=True)
-class Mistake:
-    document: str
-    genre: str
-    error: str  # FN, FA or WL
-    mention_class: str
-    start: int
-    end: int
-    mention: str
-    antecedent: str  # the one that was taken, if any
-    regret: float
 
 
 class Lesson(NamedTuple):
@@ -40,6 +27,7 @@ class Assessment(NamedTuple):
     responses: list[Document]
     mistakes: list[Mistake]
     tallies: Counter[Any]  # whatever else the task counts, to be summed over batches
+    steps: Steps
 
 
 class Task(nn.Module, ABC):

@@ -8,9 +8,11 @@ import torch
 
 from corefrl import progress
 from corefrl.dataset import Dataset
+from corefrl.document import Document
 from corefrl.encoders.cache import VectorCache
 from corefrl.objectives.rollout import ERRORS
-from corefrl.tasks.task import Assessment, Mistake, Task
+from corefrl.tasks.mistakes import Mistake, Steps
+from corefrl.tasks.task import Assessment, Task
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,13 @@ class Evaluation:
     scores: dict[str, Any]
     mistakes: list[Mistake]
     tallies: Counter[Any]
+    dataset: Dataset  # its documents are the keys
+    responses: list[Document]
+    steps: Steps
+
+    @property
+    def task(self) -> str:
+        return "coref" if "conll" in self.scores else "zp"
 
     @property
     def counts(self) -> dict[str, int]:
@@ -27,15 +36,18 @@ class Evaluation:
 @torch.no_grad()
 def evaluate(task: Task, dataset: Dataset, cache: VectorCache) -> Evaluation:
     task.eval()
-    total = Assessment([], [], Counter())
+    total = Assessment([], [], Counter(), {})
     with progress.bar("evaluating", len(dataset.documents)) as advance:
         for batch in dataset.batches(cache):
-            responses, mistakes, tallies = task.assess(batch)
+            responses, mistakes, tallies, steps = task.assess(batch)
             total.responses.extend(responses)
             total.mistakes.extend(mistakes)
             total.tallies.update(tallies)
+            total.steps.update(steps)
             advance(len(responses))
     scores = task.score(dataset.documents, total, dataset.setting)
     if total.tallies["anaphors"]:
         scores["candidate_recall"] = total.tallies["on_offer"] / total.tallies["anaphors"]
-    return Evaluation(scores, total.mistakes, total.tallies)
+    else:  # the data names no antecedents, so no link is known to be wrong
+        total.mistakes.clear()
+    return Evaluation(scores, total.mistakes, total.tallies, dataset, total.responses, total.steps)

@@ -9,7 +9,6 @@ from torch import Tensor
 from corefrl import metrics
 from corefrl.document import Document
 from corefrl.exceptions import InputError
-from corefrl.language import Kind
 from corefrl.model.batch import Batch, Setting
 from corefrl.model.core import Blueprint
 from corefrl.objectives.rollout import Error
@@ -18,7 +17,8 @@ from corefrl.tasks.coref.judge import judge
 from corefrl.tasks.coref.ranker import Ranking, rank
 from corefrl.tasks.coref.stitching import stitch
 from corefrl.tasks.links import Link, clusters
-from corefrl.tasks.task import Assessment, Lesson, Mistake, Task
+from corefrl.tasks.mistakes import Mistake, nearest_antecedents
+from corefrl.tasks.task import Assessment, Lesson, Task
 
 
 class CorefTask(Task):
@@ -85,22 +85,18 @@ class CorefTask(Task):
         # In training, NA is right when no right antecedent is on offer. In a report it is still an error.
         errors = rollout.taken(rollout.errors).masked_fill(anaphoric & (ranking.actions == 0), Error.FN)
         spans, regrets = batch.local(mentions.spans, mentions.document), rollout.taken(rollout.regrets)
-        mistakes = []
-        for i in errors.nonzero()[:, 0].tolist():
-            document = batch.documents[int(mentions.document[i])]
-            mistakes.append(
-                Mistake(
-                    document.id,
-                    document.genre,
-                    Error(int(errors[i])).name,
-                    Kind(int(mentions.kind[i])).mention_class,
-                    spans[i].start,
-                    spans[i].end,
-                    mention=document.text(spans[i]),
-                    antecedent=document.text(spans[antecedents[i]]) if antecedents[i] >= 0 else "",
-                    regret=float(regrets[i]),
-                )
+        owners, nearest = mentions.document.tolist(), [nearest_antecedents(key) for key in batch.documents]
+        mistakes = [
+            Mistake.at(
+                batch.documents[owners[i]],
+                spans[i],
+                Error(int(errors[i])).name,
+                taken=spans[antecedents[i]] if antecedents[i] >= 0 else None,
+                expected=nearest[owners[i]].get(spans[i]),
+                regret=float(regrets[i]),
             )
+            for i in errors.nonzero()[:, 0].tolist()
+        ]
         anaphors = sum(len(set(cluster)) - 1 for document in batch.documents for cluster in document.clusters)
         tallies = Counter(Error(error).name for error in rollout.taken(rollout.errors).tolist())
         tallies.update(
@@ -109,7 +105,7 @@ class CorefTask(Task):
             on_offer=int(rollout.right[:, 1:].any(1).sum()),
         )
         pairs = zip(batch.documents, ranking.links(), strict=True)
-        return Assessment([self.respond(*pair, batch.setting) for pair in pairs], mistakes, tallies)
+        return Assessment([self.respond(*pair, batch.setting) for pair in pairs], mistakes, tallies, {})
 
     @staticmethod
     def score(keys: Sequence[Document], assessment: Assessment, setting: Setting) -> dict[str, Any]:

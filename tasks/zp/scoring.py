@@ -7,6 +7,7 @@ from typing import NamedTuple
 from corefrl.document import Document, Span
 from corefrl.metrics import Score
 from corefrl.objectives.rollout import Error
+from corefrl.tasks.mistakes import Mistake
 
 
 class Outcome(NamedTuple):
@@ -19,6 +20,10 @@ class Outcome(NamedTuple):
         if self.taken is None:
             return Error.FN
         return Error.NONE if self.taken in self.right else Error.WL if self.right else Error.FA
+
+    def mistake(self, key: Document, regret: float) -> Mistake:
+        span, expected = Span(self.position, self.position), max(self.right, default=None)
+        return Mistake.at(key, span, self.error.name, taken=self.taken, expected=expected, regret=regret)
 
 
 def outcomes(key: Document, response: Document) -> Iterator[Outcome]:

@@ -13,7 +13,8 @@ from corefrl.model.batch import Batch, Setting
 from corefrl.model.core import Blueprint
 from corefrl.objectives.rollout import ERRORS, Error
 from corefrl.tasks.links import Link
-from corefrl.tasks.task import Assessment, Lesson, Mistake, Task
+from corefrl.tasks.mistakes import Step, Steps
+from corefrl.tasks.task import Assessment, Lesson, Task
 from corefrl.tasks.windows import Window
 from corefrl.tasks.zp import answers
 from corefrl.tasks.zp.answers import PLAUSIBLE
@@ -118,24 +119,14 @@ class ZeroTask(Task):
 
         reward = dict(zip(decisions.places(), rewards.tolist(), strict=True))
         mistakes = [
-            Mistake(
-                key.id,
-                key.genre,
-                each.error.name,
-                "zero",
-                each.position,
-                each.position,
-                mention="",
-                antecedent=key.text(each.taken) if each.taken else "",
-                regret=1 - reward[i, each.position] if each.error == Error.WL else 1.0,
-            )
+            each.mistake(key, regret=1 - reward[i, each.position] if each.error == Error.WL else 1.0)
             for i, (key, response) in enumerate(
                 zip(batch.documents, responses[setting.gold_gaps], strict=True)
             )
             for each in outcomes(key, response)
             if each.error
         ]
-        return Assessment(responses[setting.gold_gaps], mistakes, tallies)
+        return Assessment(responses[setting.gold_gaps], mistakes, tallies, self._steps(decisions, coreferent))
 
     @staticmethod
     def score(keys: Sequence[Document], assessment: Assessment, setting: Setting) -> dict[str, Any]:
@@ -191,6 +182,29 @@ class ZeroTask(Task):
             )
             for key, links in zip(batch.documents, self._links(decisions, given), strict=True)
         ]
+
+    @staticmethod
+    def _steps(decisions: Decisions, coreferent: Tensor) -> Steps:
+        batch, mentions, shortlist = decisions.batch, decisions.reading.mentions, decisions.shortlist
+        spans, right = (
+            batch.local(mentions.spans, mentions.document),
+            coreferent.gather(1, shortlist.candidates),
+        )
+        columns = (
+            shortlist.offered,
+            shortlist.candidates,
+            decisions.odds.sigmoid(),
+            decisions.accepted,
+            right,
+        )
+        return {
+            (batch.documents[i].id, position): [
+                Step(spans[candidate], *rest)
+                for offered, candidate, *rest in zip(*row, strict=True)
+                if offered
+            ]
+            for (i, position), *row in zip(decisions.places(), *map(Tensor.tolist, columns), strict=True)
+        }
 
     def _detection(self, decisions: Decisions) -> dict[tuple[str, int], int]:
         """The four counts of a Score, for all zeros and for the anaphoric ones."""
