@@ -21,9 +21,15 @@ def print_scores(scores: dict[str, Any]) -> None:
 
 
 def print_errors(summary: dict[str, Any], *, in_detail: bool) -> None:
+    if not summary["anaphors"]:
+        _print_settings(summary)
+        results.print("The data names no antecedents, so there are no errors to count.")
+        return
+    distances = {f"distance {name}": group for name, group in summary["distances"].items()}
+    details = [summary["mention_classes"], summary["genres"], distances] if in_detail else []
     headings = [heading for error in summary["counts"] for heading in (error, "regret")]
     table = _table("errors", *headings)
-    for groups in [{"all": summary}, *([summary["mention_classes"], summary["genres"]] if in_detail else [])]:
+    for groups in [{"all": summary}, *details]:
         for name, group in groups.items():
             pairs = zip(group["counts"].values(), group["mean_regret"].values(), strict=True)
             table.add_row(
@@ -34,12 +40,24 @@ def print_errors(summary: dict[str, Any], *, in_detail: bool) -> None:
     results.print("FN false new, FA false anaphor, WL wrong link; regret is the mean F1 lost, in points.")
     if in_detail:
         _print_settings(summary)
-        steps = ", ".join(f"{error} {n}" for error, n in summary["steps"].items())
-        results.print(f"Step by step, among the candidates on offer: {steps}.")
+        if summary["steps"] != summary["counts"]:
+            steps = ", ".join(f"{error} {n}" for error, n in summary["steps"].items())
+            results.print(f"Step by step, among the candidates on offer: {steps}.")
         results.print(
             f"Setting: {summary['setting']}. Detection missed {summary['missed']} of {summary['anaphors']} "
             "anaphors, or all their antecedents."
         )
+
+
+def print_contrast(contrast: dict[str, Any]) -> None:
+    for name, summary in contrast["systems"].items():
+        results.print(name, style="bold")
+        print_errors(summary, in_detail=True)
+        results.print()
+    (first, second), (fixed, broken, both) = contrast["systems"], contrast["changes"].values()
+    results.print(
+        f"Against {second}, {first} fixed {fixed} decisions and broke {broken}. Both get {both} wrong."
+    )
 
 
 def _print_settings(scores: dict[str, Any]) -> None:
