@@ -1,21 +1,20 @@
 """A model: an encoder, and a trained network for each of its tasks. On disk, JSON and safetensors."""
 
-import json
 import warnings
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal
+from typing import Any, Literal
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from torch import Tensor, nn
 
-from corefrl import files, language
+from corefrl import files, language, tensors
 from corefrl.document import Document
-from corefrl.encoders.transformer import Encoder, EncoderSettings, Precision
+from corefrl.encoders.embeddings import NoEncoder
+from corefrl.encoders.transformer import Encoder, EncoderSettings, Precision, choose_dtype
 from corefrl.exceptions import InputError
 from corefrl.metrics.policy import Singletons
 from corefrl.model.core import Blueprint
@@ -25,6 +24,7 @@ from corefrl.validation import read_object, validate
 FORMAT = 1
 MANIFEST, WEIGHTS = "model.json", "model.safetensors"
 ENCODER = "encoder"  # a folder that, if it is there, holds the encoder's own files
+TUNED = "encoder."  # how the names of a fine-tuned encoder's weights begin
 SHIPPED = Path(__file__).parent / "shipped"
 
 
@@ -32,21 +32,25 @@ SHIPPED = Path(__file__).parent / "shipped"
 class Manifest:
     format: int
     lang: Literal["en", "zh"]
-    encoder: EncoderSettings
+    encoder: EncoderSettings | None
     tasks: dict[str, Blueprint]
 
 
 @dataclass
 class Model:
     lang: Literal["en", "zh"]
-    encoder_settings: EncoderSettings
+    encoder_settings: EncoderSettings | None  # None for a model with word embeddings of its own
     tasks: dict[str, Task]
     device: torch.device
     precision: Precision | None = None
+    tuned: dict[str, Tensor] = field(default_factory=dict)  # the encoder's weights, if it was fine-tuned
+    learns: bool = False  # whether it is being fine-tuned
 
     @cached_property
-    def encoder(self) -> Encoder:
-        encoder = Encoder(self.encoder_settings, self.device, self.precision)
+    def encoder(self) -> Encoder | NoEncoder:
+        if not self.encoder_settings:
+            return NoEncoder(self.device, choose_dtype(self.device, self.precision))
+        encoder = Encoder(self.encoder_settings, self.device, self.precision, self.tuned, self.learns)
         if any(task.blueprint.encoder_shape != encoder.shape for task in self.tasks.values()):
             raise InputError(f"{encoder.settings.name} is not the encoder that the model was trained over.")
         return encoder
@@ -75,14 +79,32 @@ class Model:
         if len(words) > 5 and (lang := language.detect(words)) != self.lang:
             warnings.warn(f"The model is for {self.lang!r}, and the text seems to be {lang!r}.", stacklevel=2)
 
+    def unfreeze(self, task: str) -> None:
+        """Let the encoder learn with this task. It must not have been loaded yet."""
+        if others := self.tasks.keys() - {task}:
+            raise InputError(f"Fine-tuning the encoder for {task} would spoil the model's {others.pop()}.")
+        self.learns = True
+
+    def weights(self) -> dict[str, Tensor]:
+        encoder = self.encoder
+        tuned = encoder.network.state_dict() if isinstance(encoder, Encoder) and self.learns else self.tuned
+        return nn.ModuleDict(self.tasks).state_dict() | {TUNED + name: each for name, each in tuned.items()}
+
+    def restore(self, weights: dict[str, Tensor]) -> None:
+        nn.ModuleDict(self.tasks).load_state_dict(
+            {k: v for k, v in weights.items() if not k.startswith(TUNED)}
+        )
+        self.tuned = {k.removeprefix(TUNED): v for k, v in weights.items() if k.startswith(TUNED)}
+        if self.learns and isinstance(self.encoder, Encoder):
+            self.encoder.network.load_state_dict(self.tuned)
+
     def save(self, folder: Path) -> None:
-        folder.mkdir(exist_ok=True)
-        with files.replacing(folder / WEIGHTS) as scratch:
-            # save_file would make it readable by its owner alone.
-            scratch.write_bytes(save(torch.nn.ModuleDict(self.tasks).state_dict()))
+        files.make_folder(folder)
+        tensors.write(folder / WEIGHTS, self.weights())
         blueprints = {name: task.blueprint for name, task in self.tasks.items()}
-        manifest = Manifest(FORMAT, self.lang, self.encoder.settings, blueprints)
-        files.write_text(folder / MANIFEST, json.dumps(asdict(manifest), indent=2) + "\n")
+        files.write_json(
+            folder / MANIFEST, asdict(Manifest(FORMAT, self.lang, self.encoder.settings, blueprints))
+        )
 
     def export(self, folder: Path) -> None:
         """Write a new folder that needs nothing else to load."""
@@ -91,7 +113,8 @@ class Model:
             folder.parent.mkdir(parents=True, exist_ok=True)
             with TemporaryDirectory(dir=folder.parent) as parent:
                 self.save(scratch := Path(parent, "model"))
-                self.encoder.copy_files(scratch / ENCODER)
+                if isinstance(self.encoder, Encoder):
+                    self.encoder.copy_files(scratch / ENCODER)
                 scratch.replace(folder)
         except OSError as error:
             raise InputError(f"{folder}: cannot be written: {error.strerror}.") from None
@@ -113,23 +136,27 @@ class Model:
                 "or a run that has finished an epoch of its objective."
             )
         stored = read_object(folder / MANIFEST)
-        if stored.get("format") != FORMAT:
-            raise InputError(
-                f"{folder}: its format is {stored.get('format')}, not {FORMAT}. Upgrade corefrl."
-            )
+        check_format(stored, folder)
         manifest = validate(Manifest, stored, folder / MANIFEST)
-        try:
-            tasks = {name: TASKS[name](blueprint) for name, blueprint in manifest.tasks.items()}
-            torch.nn.ModuleDict(tasks).load_state_dict(load_file(folder / WEIGHTS))
-        except (OSError, SafetensorError, RuntimeError, KeyError) as error:
-            raise InputError(
-                f"{folder / WEIGHTS}: damaged, or not this model's: {str(error).splitlines()[0]}"
-            ) from None
         settings, place = manifest.encoder, choose_device(device)
-        if encoder or (folder / ENCODER).is_dir():
+        if settings and (encoder or (folder / ENCODER).is_dir()):
             settings = replace(settings, name=str(encoder or folder / ENCODER), revision=None)
-        tasks = {name: task.to(place).eval() for name, task in tasks.items()}
-        return Model(manifest.lang, settings, tasks, place, precision)
+        try:
+            tasks = {
+                name: TASKS[name](blueprint).to(place).eval() for name, blueprint in manifest.tasks.items()
+            }
+            model = Model(manifest.lang, settings, tasks, place, precision)
+            model.restore(tensors.read(folder / WEIGHTS))
+        except (RuntimeError, KeyError) as error:
+            raise InputError(f"{folder / WEIGHTS}: not this model's: {str(error).splitlines()[0]}") from None
+        return model
+
+
+def check_format(stored: dict[str, Any], folder: Path) -> None:
+    if (format := stored.get("format")) != FORMAT:
+        newer = isinstance(format, int) and format > FORMAT
+        cause = "A later release wrote it. Upgrade corefrl." if newer else "corefrl did not write it."
+        raise InputError(f"{folder}: its format is {format}, not {FORMAT}. {cause}")
 
 
 def choose_device(name: str | None) -> torch.device:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from corefrl import corpora, formats, progress
@@ -13,6 +14,7 @@ from corefrl.excerpts import excerpt, parts
 from corefrl.metrics.policy import Singletons
 from corefrl.model.batch import BATCH_WORDS, Batch, Setting
 from corefrl.tasks import TASKS
+from corefrl.team import ALONE, Team
 
 MAX_WORDS = 15_000  # evaluation compares all pairs of a document's mentions
 
@@ -28,7 +30,9 @@ class Source:
     @staticmethod
     def named(name: str, split: str, folder: str | Path | None = None) -> "Source":
         corpus = corpora.find(name)
-        return Source(f"{corpus.name} {split}", corpus.load(split, folder), corpus)
+        return Source(
+            f"{corpus.name} {split}", corpus.load(split, folder) if folder else _load(corpus, split), corpus
+        )
 
     @staticmethod
     def files(paths: Iterable[str | Path]) -> "Source":
@@ -75,12 +79,16 @@ class Dataset:
 
     @property
     def checksum(self) -> str:
-        return hashlib.sha256(ascii(self.documents).encode()).hexdigest()
+        digest = hashlib.sha256()
+        for document in self.documents:
+            digest.update(ascii(document).encode())
+        return digest.hexdigest()
 
-    def encode(self, cache: VectorCache) -> None:
-        with progress.bar("encoding", self.words) as advance:
-            for words in cache.fill(self.documents):
+    def encode(self, cache: VectorCache, team: Team = ALONE) -> None:
+        with progress.bar("encoding", self.words // team.size) as advance:
+            for words in cache.fill(team.share(self.documents)):
                 advance(words)
+        team.gather()
 
     def batch(self, documents: Sequence[Document], cache: VectorCache) -> Batch:
         return Batch(
@@ -89,6 +97,12 @@ class Dataset:
 
     def batches(self, cache: VectorCache) -> Iterator[Batch]:
         return (self.batch(documents, cache) for documents in batches(self.documents, BATCH_WORDS))
+
+
+@lru_cache(maxsize=3)
+def _load(corpus: corpora.Corpus, split: str) -> list[Document]:
+    """A pinned corpus never changes, and a study asks for its three splits again and again."""
+    return corpus.load(split)
 
 
 def check_lengths(name: str, documents: Iterable[Document]) -> None:

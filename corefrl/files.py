@@ -1,6 +1,8 @@
 """Where the cache is, and how files are read and written."""
 
+import json
 import os
+import shutil
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -19,24 +21,72 @@ def home() -> Path:
 
 def read_text(path: Path) -> str:
     """A UTF-8 file's text, without a byte-order mark and with every line ending as "\\n"."""
-    try:
+    with _reading(path):
         return path.read_text(encoding="utf-8-sig")
+
+
+def read_as_saved(path: Path) -> str:
+    """A UTF-8 file's text, with its own line endings and any byte-order mark."""
+    with _reading(path):
+        return path.read_bytes().decode()
+
+
+def lines(path: Path) -> Iterator[str]:
+    """The same, a line at a time."""
+    with _reading(path), path.open(encoding="utf-8", newline="") as file:
+        yield from file
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
+    except UnicodeDecodeError:
+        with path.open("rb") as file:
+            line = next(
+                (n for n, each in enumerate(file, 1) if each.decode(errors="ignore").encode() != each), 1
+            )
         raise InputError(f"{path}:{line}: the file is not UTF-8. Save it as UTF-8.") from None
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path to write to; it takes `path`'s place only if the block succeeds."""
-    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex}.part")
+    with _writing(path):
+        try:
+            yield scratch
+            with scratch.open("rb+") as file:
+                os.fsync(file)  # or a power cut could keep the name and lose the content
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
+
+
+def remove_scraps(folder: Path) -> None:
+    """What `replacing` left when its process was killed."""
+    for path in folder.rglob(".*.part"):
+        path.unlink()
+
+
+def remove_folder(folder: Path) -> None:
+    with _writing(folder):
+        shutil.rmtree(folder)
+
+
+def make_folder(folder: Path) -> None:
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
     try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
 
 
 def check_output(path: Path | None, inputs: Iterable[Path]) -> None:
@@ -55,13 +105,14 @@ def check_unused(folder: Path) -> None:
 @contextmanager
 def writing(path: Path) -> Iterator[TextIO]:
     """Write UTF-8 atomically, with line endings as they are given."""
-    try:
-        with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
-            yield file
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+        yield file
 
 
 def write_text(path: Path, text: str) -> None:
     with writing(path) as file:
         file.write(text)
+
+
+def write_json(path: Path, value: object) -> None:
+    write_text(path, json.dumps(value, indent=2) + "\n")

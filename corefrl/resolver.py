@@ -9,6 +9,7 @@ from corefrl.exceptions import InputError
 from corefrl.model.batch import Setting
 from corefrl.prediction import Links, link
 from corefrl.tasks.links import Link, group
+from corefrl.team import ALONE, Team
 from corefrl.text.resolution import Mention, Resolution, Zero
 from corefrl.text.segmentation import Offsets, Passage, segment
 
@@ -66,16 +67,16 @@ class Resolver:
     ) -> Iterator[Resolution]:
         if not 0 <= threshold <= 1:
             raise InputError(f"threshold must lie between 0 and 1, not {threshold}.")
-        linked = link_passages(self._model, passages, gold_mentions, threshold, singletons)
+        setting = Setting(singletons="keep" if singletons else "drop", gold_mentions=gold_mentions)
+        linked = link_passages(self._model, passages, setting, threshold)
         return (resolution(passage, links, self.lang, singletons) for passage, links in linked)
 
 
 def link_passages(
-    model: Model, passages: Iterable[Passage], gold_mentions: bool, threshold: float, singletons: bool
+    model: Model, passages: Iterable[Passage], setting: Setting, threshold: float, team: Team = ALONE
 ) -> Iterator[tuple[Passage, Links]]:
     ahead, behind = tee(passages)
-    setting = Setting(singletons="keep" if singletons else "drop", gold_mentions=gold_mentions)
-    linked = link(model, (each.document for each in ahead), setting, threshold)
+    linked = link(model, (each.document for each in ahead), setting, threshold, team)
     return ((passage, links) for links, passage in zip(linked, behind, strict=True))
 
 

@@ -1,6 +1,6 @@
 """A document's decisions, and the clusters that they make."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from corefrl.document import Span
@@ -11,6 +11,13 @@ class Link(NamedTuple):
     antecedent: Span | None
     score: float  # the probability that this decision is right
     is_mention: bool  # by the detector's own judgement, whether or not anything links it
+
+    @staticmethod
+    def revived(
+        mention: Sequence[int], antecedent: Sequence[int] | None, score: float, is_mention: bool
+    ) -> "Link":
+        """From its fields as JSON has them."""
+        return Link(Span(*mention), Span(*antecedent) if antecedent else None, score, is_mention)
 
     def cut(self, threshold: float) -> "Link":
         """With no antecedent, if its score is under the threshold."""

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 from torch import Tensor, nn
 
 from corefrl.document import Document
+from corefrl.metrics import Score
 from corefrl.model.batch import Batch, Setting
 from corefrl.model.core import Blueprint, Core
 from corefrl.objectives.rollout import Rollout
@@ -33,8 +34,8 @@ class Assessment(NamedTuple):
 class Task(nn.Module, ABC):
     """Rolls the core over documents. Their labels are looked at only after the model has acted."""
 
-    pretrain_epochs: ClassVar[int]  # by default
-    defaults: ClassVar[dict[str, Any]]  # where the task's training settings differ from the usual ones
+    # Where the task's settings differ from the usual ones, by preset, or by preset and language.
+    presets: ClassVar[dict[str, dict[str, Any]]]
 
     scaling: Tensor  # [n_corpora, 2, 2] of the links' scores
 
@@ -79,6 +80,11 @@ class Task(nn.Module, ABC):
     @abstractmethod
     def score(keys: Sequence[Document], assessment: Assessment, setting: Setting) -> dict[str, Any]:
         """The scores, ready for JSON."""
+
+    @staticmethod
+    @abstractmethod
+    def document_scores(key: Document, response: Document, setting: Setting) -> list[Score]:
+        """One document's share of the scores whose mean F1 is the headline."""
 
     @staticmethod
     @abstractmethod

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from corefrl.analysis.evaluation import Evaluation, evaluate
-from corefrl.checkpoint import Model
+from corefrl.checkpoint import Model, check_format
 from corefrl.dataset import Source
 from corefrl.encoders.cache import VectorCache
 from corefrl.exceptions import InputError
@@ -55,7 +55,9 @@ def _as_in_run(request: Request, path: Path) -> Request:
         raise InputError(
             f"{path} is not in a run folder, so it has no data of its own. Name files, or --data."
         )
-    run = read_object(folder / "config.json")["settings"]
+    record = read_object(folder / "config.json")
+    check_format(record, folder)
+    run = record["settings"]
     if not run["data"] and request.split == "test":
         raise InputError(f"{path} was trained on files, so it has no test split. Name the file.")
     own = {name: getattr(request, name) or run[name] for name in _INHERITED}

@@ -1,20 +1,21 @@
-"""`corefrl data`: list the named corpora, and get one. `corpus_files` has the commands for files."""
+"""`corefrl data`: the named corpora and the cache. `corpus_files` has the commands for files."""
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
+from rich.filesize import decimal
 from rich.table import Column, Table
 
 from corefrl import files
-from corefrl.cli import corpus_files
+from corefrl.cli import corpus_files, options
 from corefrl.cli.console import notes, results
 from corefrl.document import Document
 from corefrl.exceptions import InputError
 
 commands = typer.Typer(
-    help="List and download the named corpora; check and convert files.", no_args_is_help=True
+    help="List and download the named corpora; check and convert files; the cache.", no_args_is_help=True
 )
 commands.command()(corpus_files.check)
 commands.command()(corpus_files.convert)
@@ -63,6 +64,31 @@ def get(
     results.print(f"{corpus.name}: {corpus.description}")
     results.print(table, soft_wrap=False)
     results.print(f"Licence: {corpus.licence}\nCredit: {corpus.credit}")
+
+
+@commands.command()
+def cache(
+    clear: Annotated[
+        Literal["vectors", "corpora", "all"] | None,
+        typer.Option(help="Delete this part. It is made or fetched again when it is needed."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show where the cache of corpora and encoder vectors is, and its size."""
+    sizes = {}
+    for part in ("vectors", "corpora"):
+        folder = files.home() / part
+        if clear in (part, "all") and folder.exists():
+            files.remove_folder(folder)
+        sizes[part] = sum(path.stat().st_size for path in folder.rglob("*.*") if path.is_file())
+    if as_json:
+        results.print(json.dumps({"folder": str(files.home()), "bytes": sizes}))
+    else:
+        results.print(
+            "\n".join(
+                [str(files.home()), *(f"{part:<8} {decimal(size):>10}" for part, size in sizes.items())]
+            )
+        )
 
 
 def _prepare(paths: list[Path]) -> None:

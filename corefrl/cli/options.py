@@ -1,7 +1,7 @@
 """Arguments and options that several commands take."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -25,4 +25,41 @@ GoldMentions = Annotated[
 GoldGaps = Annotated[bool, Option("--gold-gaps", help="Take the anaphoric gaps from the data.")]
 Encoder = Annotated[Path | None, Option(help="A folder with the model's encoder, in place of the hub.")]
 Device = Annotated[str | None, Option(help="cpu, cuda, ... By default the best there is.")]
+Precision = Annotated[Literal["fp32", "bf16"] | None, Option(help="By default the fastest here.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, with fractions.")]
+
+# Of the commands that score files.
+Key = Annotated[Path, Argument(help="The gold file or folder: CoNLL-2012, CoNLL-U or jsonlines.")]
+Match = Annotated[
+    Literal["exact", "partial", "head"],
+    Option(help="When two mentions match. Partial and head need a CoNLL-U key."),
+]
+ScoredSingletons = Annotated[
+    Literal["keep", "drop"], Option(help="Whether clusters of one mention count, on both sides.")
+]
+Zeros = Annotated[
+    Literal["dependent", "linear"],
+    Option(help="Pair CoNLL-U's zeros by their dependencies, or by their place."),
+]
+
+# Of the commands that train.
+NewTask = Annotated[TaskName, Option(help="Coreference, or Chinese zero pronouns.")]
+Corpora = Annotated[str | None, Option(help="Corpora, with commas between. By default the bundled sample.")]
+Train = Annotated[str | None, Option(help="Your own training file or folder, in place of --data.")]
+Dev = Annotated[str | None, Option(help="Your own file or folder to choose the best model on.")]
+Lang = Annotated[Literal["en", "zh"] | None, Option(help="By default, that of the data.")]
+Preset = Annotated[
+    Literal["default", "paper"] | None, Option(help="paper: the papers' embeddings, nets and optimisers.")
+]
+NewEncoder = Annotated[str | None, Option(help="A name on the model hub, or a folder.")]
+Embeddings = Annotated[Path | None, Option(help="For the paper preset: a word2vec or GloVe text file.")]
+Config = Annotated[Path | None, Option(help="A JSON file of further settings. Options override it.")]
+Epochs = Annotated[int | None, Option(help="Epochs of the objective.")]
+
+
+def settings(arguments: dict[str, Any], config: Path | None) -> dict[str, Any]:
+    """A config file's settings, and over them the arguments that were given."""
+    from corefrl.validation import read_object
+
+    given = {name: value for name, value in arguments.items() if value is not None and value is not False}
+    return (read_object(config) if config else {}) | given

@@ -1,5 +1,6 @@
 """`corefrl predict`."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -30,7 +31,7 @@ def predict(
         bool, Option("--gold-gaps", help="Resolve the zeros that the corpus lists.")
     ] = False,
     encoder: options.Encoder = None,
-    precision: Annotated[Literal["fp32", "bf16"] | None, Option(help="By default the fastest here.")] = None,
+    precision: options.Precision = None,
     device: options.Device = None,
 ) -> None:
     """Resolve raw text, or copy a corpus with the model's coreference in place of its own."""
@@ -49,14 +50,18 @@ def predict(
     from corefrl.cli.raw_text import write_resolutions
     from corefrl.model.batch import Setting
     from corefrl.prediction import predict_files
+    from corefrl.team import Team
 
-    loaded, failures = Model.load(model, device, encoder, precision).only(task), 0
-    with open_output(output) as file:
+    team, failures = Team.join(), 0
+    if team.size > 1 and not all(path.is_file() or path.is_dir() for path in inputs):
+        raise InputError("Under torchrun every process reads the input, so it must be files, not a stream.")
+    loaded = Model.load(model, device, encoder, precision).only(task)
+    setting = Setting("", singletons or (loaded.singletons if corpus else "drop"), gold_mentions, gold_gaps)
+    with open_output(output) if team.leads else Path(os.devnull).open("w", encoding="utf-8") as file:
         if corpus and format != "text":
-            setting = Setting("", singletons or loaded.singletons, gold_mentions, gold_gaps)
-            file.write(predict_files(loaded, inputs, format, setting, threshold))
+            file.writelines(predict_files(loaded, inputs, format, setting, threshold, team))
         else:
             style = format or ("colours" if file.isatty() else "jsonl")
-            failures = write_resolutions(loaded, inputs, file, style, threshold, singletons == "keep")
-    if failures:
+            failures = write_resolutions(loaded, inputs, file, style, setting, threshold, team)
+    if failures and team.leads:
         raise Exit(2)

@@ -15,6 +15,7 @@ from corefrl.exceptions import InputError
 from corefrl.model.batch import Setting
 from corefrl.prediction import respond
 from corefrl.resolver import link_passages, resolution
+from corefrl.team import Team
 from corefrl.text.inputs import read_texts
 from corefrl.text.segmentation import Passage, segment
 
@@ -26,8 +27,9 @@ def write_resolutions(
     paths: Sequence[Path],
     file: TextIO,
     style: Literal["jsonl", "conll", "conllu", "text", "colours"],
+    setting: Setting,
     threshold: float,
-    singletons: bool,
+    team: Team,
 ) -> int:
     """Resolve every text that can be read, report the others, and return how many those were."""
     ids: deque[Any] = deque()
@@ -37,25 +39,27 @@ def write_resolutions(
         nonlocal failures
         for entry in (entry for path in paths for entry in read_texts(path)):
             if isinstance(entry, InputError):
-                notes.print(f"error: {entry}")
+                if team.leads:
+                    notes.print(f"error: {entry}")
                 failures += 1
             else:
                 ids.append(entry.id)
                 yield segment(entry.text, model.lang)
 
-    documents = []
-    for passage, links in link_passages(model, passages(), False, threshold, singletons):
-        name, result = ids.popleft(), resolution(passage, links, model.lang, singletons)
+    linked = link_passages(model, passages(), setting, threshold, team)
+    if style in ("conll", "conllu"):
+        documents = (
+            respond(replace(each.document, id=str(ids.popleft())), links, setting) for each, links in linked
+        )
+        file.writelines(formats.write(((None, document) for document in documents), style))
+        return failures
+    for passage, links in linked:
+        name, result = ids.popleft(), resolution(passage, links, model.lang, setting.keeps_singletons)
         if style == "jsonl":
             line = json.dumps({"id": name} | result.to_dict(), ensure_ascii=False)
             print(SURROGATE.sub(lambda match: ascii(match[0])[1:-1], line), file=file)
         elif style == "text":
             print(SURROGATE.sub("\ufffd", result.resolved_text).removesuffix("\n"), file=file)
-        elif style == "colours":
-            results.print(result)
         else:
-            setting = Setting(singletons="keep" if singletons else "drop")
-            documents.append(respond(replace(passage.document, id=str(name)), links, setting))
-    if style in ("conll", "conllu"):
-        file.write(formats.dumps(documents, style))
+            results.print(result)
     return failures

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from rich import box
-from rich.table import Column, Table
+from rich.table import Table
 
 from corefrl.cli.console import results
-from corefrl.cli.tables import score_table
+from corefrl.cli.tables import score_table, table
 
 
 def print_scores(scores: dict[str, Any]) -> None:
@@ -28,15 +27,15 @@ def print_errors(summary: dict[str, Any], *, in_detail: bool) -> None:
     distances = {f"distance {name}": group for name, group in summary["distances"].items()}
     details = [summary["mention_classes"], summary["genres"], distances] if in_detail else []
     headings = [heading for error in summary["counts"] for heading in (error, "regret")]
-    table = _table("errors", *headings)
+    shown = table("errors", *headings)
     for groups in [{"all": summary}, *details]:
         for name, group in groups.items():
             pairs = zip(group["counts"].values(), group["mean_regret"].values(), strict=True)
-            table.add_row(
+            shown.add_row(
                 name, *(cell for n, mean in pairs for cell in (str(n), f"{100 * mean:.2f}" if n else ""))
             )
-        table.add_section()
-    results.print(table)
+        shown.add_section()
+    results.print(shown)
     results.print("FN false new, FA false anaphor, WL wrong link; regret is the mean F1 lost, in points.")
     if in_detail:
         _print_settings(summary)
@@ -64,24 +63,20 @@ def _print_settings(scores: dict[str, Any]) -> None:
     """For zeros: both settings side by side, and the gap detector's own scores."""
     if "detection" not in scores:
         return
-    table = _table("", "recall", "precision", "F", "FN", "FA", "WL")
+    shown = table("", "recall", "precision", "F", "FN", "FA", "WL")
     for name, row in scores.get("settings", {}).items():
-        table.add_row(name.replace("_", " "), *_percentages(row), *map(str, row["errors"].values()))
+        shown.add_row(name.replace("_", " "), *_percentages(row), *map(str, row["errors"].values()))
     for name, row in scores["detection"].items():
-        table.add_row(f"detection: {name}", *_percentages(row))
-    results.print(table)
+        shown.add_row(f"detection: {name}", *_percentages(row))
+    results.print(shown)
 
 
 def _zero_table(scores: dict[str, Any]) -> Table:
-    table = _table("genre", "zeros", "recall", "precision", "F")
+    shown = table("genre", "zeros", "recall", "precision", "F")
     for name, row in [*scores["genres"].items(), ("overall", scores["overall"])]:
-        table.add_row(name, str(row["zeros"]), *_percentages(row))
-    return table
+        shown.add_row(name, str(row["zeros"]), *_percentages(row))
+    return shown
 
 
 def _percentages(score: dict[str, float]) -> list[str]:
     return [f"{100 * score[part]:.2f}" for part in ("recall", "precision", "f1")]
-
-
-def _table(first: str, *numeric: str) -> Table:
-    return Table(first, *(Column(heading, justify="right") for heading in numeric), box=box.SIMPLE)

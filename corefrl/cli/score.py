@@ -14,19 +14,11 @@ from corefrl.exceptions import InputError
 
 
 def score(
-    key: Annotated[Path, Argument(help="The gold file or folder: CoNLL-2012, CoNLL-U or jsonlines.")],
+    key: options.Key,
     response: Annotated[Path, Argument(help="The system's output, in any of those formats.")],
-    match: Annotated[
-        Literal["exact", "partial", "head"],
-        Option(help="When two mentions match. Partial and head need a CoNLL-U key."),
-    ] = "exact",
-    singletons: Annotated[
-        Literal["keep", "drop"], Option(help="Whether clusters of one mention count, on both sides.")
-    ] = "keep",
-    zeros: Annotated[
-        Literal["dependent", "linear"],
-        Option(help="Pair CoNLL-U's zeros by their dependencies, or by their place."),
-    ] = "dependent",
+    match: options.Match = "exact",
+    singletons: options.ScoredSingletons = "keep",
+    zeros: options.Zeros = "dependent",
     per_document: Annotated[bool, Option("--per-document", help="Add each document's scores.")] = False,
     report: Annotated[
         Literal["conll2012"] | None, Option(help="Print the totals in the Perl scorer's lines.")

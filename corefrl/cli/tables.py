@@ -3,7 +3,7 @@
 from typing import Any
 
 from rich import box
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 _METRICS = {
@@ -16,6 +16,11 @@ _METRICS = {
     "lea": "LEA",
     "zeros": "zeros",
 }
+
+
+def table(first: str, *numeric: str) -> Table:
+    columns = (Column(heading, justify="right") for heading in numeric)
+    return Table(Column(first, overflow="fold"), *columns, box=box.SIMPLE)
 
 
 def score_table(scores: dict[str, Any]) -> Table:

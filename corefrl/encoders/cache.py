@@ -1,44 +1,59 @@
-"""A frozen encoder's vectors, kept on disk, a file for each text."""
+"""A frozen encoder's vectors, kept on disk, a file for each text. Any number of processes may share it."""
 
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from safetensors.torch import load_file, save_file
-
-from corefrl import files
+from corefrl import files, tensors
 from corefrl.document import Document, batches
+from corefrl.encoders.embeddings import NoEncoder
 from corefrl.encoders.transformer import Encoder, Encoding
+from corefrl.exceptions import InputError
 
 VERSION = 1  # raise it whenever the same text would be encoded differently
 WORDS_AT_ONCE = 4000
 
 
 class VectorCache:
-    def __init__(self, encoder: Encoder) -> None:
-        self.encoder = encoder
-        weights = [
-            (path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in encoder.folder.iterdir()
-        ]
-        identity = [VERSION, sorted(weights), encoder.settings.layers, str(encoder.dtype)]
-        self.folder = files.home() / "vectors" / _digest(identity)
+    """An encoder that is learning, and a model with none, pass straight through."""
+
+    def __init__(self, encoder: Encoder | NoEncoder) -> None:
+        self.encoder, self.folder = encoder, None
+        if isinstance(encoder, Encoder) and not encoder.learns:
+            self.folder = files.home() / "vectors" / _digest([VERSION, *encoder.identity])
 
     def fill(self, documents: Sequence[Document]) -> Iterator[int]:
         """Encode what is not yet cached, and yield the number of words done at each step."""
-        self.folder.mkdir(parents=True, exist_ok=True)
         for batch in batches(documents, WORDS_AT_ONCE):
-            missing = [document for document in batch if not self._path(document).exists()]
-            for document, encoding in zip(missing, self.encoder.encode(missing), strict=True):
-                with files.replacing(self._path(document)) as scratch:
-                    save_file(encoding._asdict(), scratch)
+            if folder := self.folder:
+                self._store(folder, [document for document in batch if not _path(folder, document).exists()])
             yield sum(len(document.words) for document in batch)
 
     def read(self, documents: Sequence[Document]) -> list[Encoding]:
-        return [Encoding(**load_file(self._path(document))) for document in documents]
+        return (
+            [self._read(self.folder, each) for each in documents]
+            if self.folder
+            else self.encoder.encode(documents)
+        )
 
-    def _path(self, document: Document) -> Path:
-        return self.folder / f"{_digest(document.sentences)}.safetensors"
+    def _read(self, folder: Path, document: Document) -> Encoding:
+        """An entry that is missing or damaged is made again."""
+        with suppress(InputError):
+            return Encoding(**tensors.read(_path(folder, document)))
+        return self._store(folder, [document])[0]
+
+    def _store(self, folder: Path, documents: Sequence[Document]) -> list[Encoding]:
+        files.make_folder(folder)
+        encodings = self.encoder.encode(documents)
+        for document, encoding in zip(documents, encodings, strict=True):
+            tensors.write(_path(folder, document), encoding._asdict())
+        return encodings
+
+
+def _path(folder: Path, document: Document) -> Path:
+    return folder / f"{_digest(document.sentences)}.safetensors"
 
 
 def _digest(value: object) -> str:

@@ -1,4 +1,4 @@
-"""A frozen pretrained transformer."""
+"""A pretrained transformer, frozen unless it is fine-tuned."""
 
 import shutil
 from collections.abc import Iterator, Sequence
@@ -10,9 +10,11 @@ from typing import Literal, NamedTuple
 import torch
 import transformers
 from huggingface_hub import snapshot_download, try_to_load_from_cache
+from safetensors import SafetensorError
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from corefrl import tensors
 from corefrl.document import Document
 from corefrl.encoders import pieces
 from corefrl.exceptions import InputError
@@ -35,19 +37,21 @@ class EncoderSettings:
 
 
 class Encoding(NamedTuple):
-    vectors: Tensor  # [n_pieces, n_layers, width] float16
+    vectors: Tensor  # [n_pieces, n_layers, width] float16 from a frozen encoder
     offsets: Tensor  # [n_words + 1] each word's first piece
 
 
 class Encoder:
     def __init__(
-        self, settings: EncoderSettings, device: torch.device, precision: Precision | None = None
+        self,
+        settings: EncoderSettings,
+        device: torch.device,
+        precision: Precision | None = None,
+        tuned: dict[str, Tensor] | None = None,
+        learns: bool = False,
     ) -> None:
-        """Load the encoder. `self.settings` pins whatever was left open."""
-        self.device = device
-        if precision not in (None, *DTYPES):
-            raise InputError(f"precision must be {' or '.join(DTYPES)}, not {precision!r}.")
-        self.dtype = DTYPES[precision] if precision else _fastest_dtype(device)
+        """`tuned` replaces the pretrained weights. `self.settings` pins whatever was left open."""
+        self.device, self.dtype, self.learns = device, choose_dtype(device, precision), learns
         try:
             settings, self.folder = _locate(settings)
             config = transformers.AutoConfig.from_pretrained(self.folder, trust_remote_code=False)
@@ -58,8 +62,10 @@ class Encoder:
             if settings.vocabulary not in (None, config.vocab_size):
                 raise ValueError("its vocabulary is not that of the encoder that the model was trained over")
             config.num_hidden_layers = max(layers)  # those above are never run
-            self.tokenizer, self.network = _load(self.folder, config, self.dtype)
-        except (OSError, ValueError) as error:
+            self.tokenizer, self.network = _load(self.folder, config, torch.float32 if learns else self.dtype)
+            if tuned:
+                self.network.load_state_dict(tuned)
+        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
             raise InputError(
                 f"The encoder {settings.name} cannot be loaded: {str(error).splitlines()[0]}\n"
                 "If the model hub is out of reach, set HF_ENDPOINT to a mirror of it, or copy the encoder's "
@@ -70,6 +76,18 @@ class Encoder:
         self.settings = replace(settings, layers=layers, vocabulary=config.vocab_size)
         self.shape = (len(layers), config.hidden_size)
         self.window = min(WINDOW, self.tokenizer.model_max_length, config.max_position_embeddings) - 2
+        if learns:
+            self.network.activation_checkpointing_enable({"use_reentrant": False})
+        weights = (
+            (path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in self.folder.iterdir()
+        )
+        # All that its vectors depend on.
+        self.identity = [
+            sorted(weights),
+            layers,
+            str(self.dtype),
+            *([tensors.checksum(tuned)] if tuned else []),
+        ]
 
     def copy_files(self, folder: Path) -> None:
         folder.mkdir()
@@ -79,7 +97,7 @@ class Encoder:
     def encode(self, documents: Sequence[Document]) -> list[Encoding]:
         """Windows of similar length share a forward pass, whichever document they are from."""
         split = [pieces.split(document, self.tokenizer) for document in documents]
-        vectors = [torch.empty(len(each.ids), *self.shape, dtype=torch.float16) for each in split]
+        parts: list[dict[int, Tensor]] = [{} for _ in split]  # each document's vectors, by their first piece
         queue = sorted(
             (
                 (i, window)
@@ -94,23 +112,30 @@ class Encoder:
             batch, queue = queue[:size], queue[size:]
             states = self._forward([split[i].ids[window.start : window.end] for i, window in batch])
             for (i, (start, _, first, last)), state in zip(batch, states, strict=True):
-                vectors[i][first:last] = state[first - start : last - start]
+                parts[i][first] = state[first - start : last - start]
         return [
-            Encoding(all_vectors[each.kept], torch.tensor(each.offsets))
-            for all_vectors, each in zip(vectors, split, strict=True)
+            Encoding(
+                torch.cat([by_first[i] for i in sorted(by_first)])[each.kept], torch.tensor(each.offsets)
+            )
+            for by_first, each in zip(parts, split, strict=True)
         ]
 
-    @torch.no_grad()
     def _forward(self, rows: list[list[int]]) -> Tensor:
         """[n_rows, longest + 1, n_layers, width], starting at each row's own first piece."""
         tokenizer = self.tokenizer
         wrapped = [torch.tensor([tokenizer.cls_token_id, *row, tokenizer.sep_token_id]) for row in rows]
         ids = pad_sequence(wrapped, batch_first=True, padding_value=tokenizer.pad_token_id)
         mask = pad_sequence([torch.ones_like(row) for row in wrapped], batch_first=True)
-        output = self.network(
-            ids.to(self.device), attention_mask=mask.to(self.device), output_hidden_states=True
-        )
-        return torch.stack([output.hidden_states[layer][:, 1:] for layer in self.settings.layers], dim=2)
+        mixed = self.learns and self.dtype == torch.bfloat16
+        with (
+            nullcontext() if self.learns else torch.no_grad(),
+            torch.autocast(self.device.type, torch.bfloat16, mixed),
+        ):
+            output = self.network(
+                ids.to(self.device), attention_mask=mask.to(self.device), output_hidden_states=True
+            )
+        states = torch.stack([output.hidden_states[layer][:, 1:] for layer in self.settings.layers], dim=2)
+        return states if self.learns else states.half()
 
 
 def _locate(settings: EncoderSettings) -> tuple[EncoderSettings, Path]:
@@ -125,7 +150,7 @@ def _locate(settings: EncoderSettings) -> tuple[EncoderSettings, Path]:
 
 def _load(
     folder: Path, config: transformers.PretrainedConfig, dtype: torch.dtype
-) -> tuple[transformers.PreTrainedTokenizerBase, torch.nn.Module]:
+) -> tuple[transformers.PreTrainedTokenizerBase, transformers.PreTrainedModel]:
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
     if None in (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id):
         raise ValueError("it is not an encoder of BERT's kind, with CLS, SEP and padding tokens")
@@ -151,8 +176,12 @@ def _quiet() -> Iterator[None]:
             logging.enable_progress_bar()
 
 
-def _fastest_dtype(device: torch.device) -> torch.dtype:
+def choose_dtype(device: torch.device, precision: Precision | None) -> torch.dtype:
     """bfloat16 is several times as fast where the processor has it, and far slower where it has not."""
+    if precision not in (None, *DTYPES):
+        raise InputError(f"precision must be {' or '.join(DTYPES)}, not {precision!r}.")
+    if precision:
+        return DTYPES[precision]
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

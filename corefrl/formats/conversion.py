@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from corefrl.document import Document
-from corefrl.formats import dumps, joined, read_records
+from corefrl.formats import dumps, read_records
 from corefrl.formats.records import Record, entities, ontonotes_genre
 from corefrl.formats.rows import comment
 from corefrl.formats.source import Format
@@ -28,7 +28,8 @@ def convert(path: Path, format: Format) -> tuple[str, dict[str, int]]:
     """The corpus as text in `format`, and how much of each kind of thing that text lacks."""
     records = list(read_records(path))
     if format == "conllu" and all(record.source.format == format for record in records):
-        return joined(records).removeprefix("\ufeff").replace("\r\n", "\n"), {}
+        texts = (source.as_saved() for source in dict.fromkeys(record.source for record in records))
+        return "".join(text.removeprefix("\ufeff") for text in texts).replace("\r\n", "\n"), {}
     documents = [record.document() for record in records]
     losses: Counter[str] = Counter()
     for record, document in zip(records, documents, strict=True):

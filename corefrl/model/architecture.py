@@ -1,7 +1,7 @@
-"""The sizes of a task's network."""
+"""The shape of a task's network."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, with_config
 
@@ -11,11 +11,17 @@ Rate = Annotated[float, Field(ge=0, lt=1)]
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class Architecture:
-    width: Annotated[int, Field(gt=0, multiple_of=2)] = 256  # of a piece's state and a mention's vector
-    hidden: tuple[PositiveInt, PositiveInt] = (160, 64)  # layers of the pair and anaphoricity nets
+    # A mention's vector comes from a pretrained encoder, or from word embeddings: joined, or read by RNNs.
+    vectors: Literal["encoder", "embeddings", "rnn"] = "encoder"
+    width: Annotated[int, Field(gt=0, multiple_of=2)] = 256  # of a piece's state, or of an embedding
+    hidden: Annotated[tuple[PositiveInt, ...], Field(min_length=1)] = (160, 64)  # the scorers' layers
+    activation: Literal["relu", "tanh"] = "relu"
+    product: bool = True  # whether the pair net also gets the product of the two vectors
+    rule_mentions: bool = False  # whether coref takes its mentions from the data's parse, where there is one
     max_span: PositiveInt = 36  # pieces in the longest mention that can be detected
     spans_per_piece: PositiveFloat = 0.35  # how many the detector keeps
     candidates: PositiveInt = 24  # antecedents on offer to each anaphor
     history: bool = True  # whether a zero's decisions see the candidates accepted before them
-    dropout: Rate = 0.3
+    dropout: Rate = 0.3  # of states and mention vectors
+    scorer_dropout: Rate = 0.0
     encoder_dropout: Rate = 0.3  # of the encoder's dimensions, drawn once a batch

@@ -12,7 +12,7 @@ from torch import Tensor
 from corefrl import language
 from corefrl.document import Document, Span
 from corefrl.encoders.transformer import Encoding
-from corefrl.metrics.policy import Singletons
+from corefrl.metrics.policy import Reward, Singletons
 
 BATCH_WORDS = 800  # outside training
 
@@ -26,6 +26,7 @@ class Setting:
     gold_mentions: bool = False
     gold_gaps: bool = False
     gaps: Literal["all", "last-sentence", "some"] = "all"  # which of them the data marks
+    reward: Reward = "b3"  # of coref
 
     @property
     def keeps_singletons(self) -> bool:
@@ -47,7 +48,7 @@ class Batch:
         self.words = [word for document in documents for word in document.words]
         self.sentences = [sentence for document in documents for sentence in document.sentences]
         self.starts = [0, *accumulate(len(document.words) for document in documents)]  # each one's first word
-        self.vectors = torch.cat([encoding.vectors for encoding in encodings]).to(device)  # [n_pieces, ...]
+        self.vectors = torch.cat([encoding.vectors.to(device) for encoding in encodings])  # [n_pieces, ...]
         self.lengths = self.tensor(len(encoding.vectors) for encoding in encodings)  # in pieces
 
         widths = torch.cat([encoding.offsets.diff() for encoding in encodings])

@@ -1,7 +1,8 @@
-"""The trainable layer over the frozen encoder."""
+"""The trainable layer over the encoder."""
 
 from collections.abc import Iterable
 from itertools import groupby
+from math import prod
 
 import torch
 from torch import Tensor, nn
@@ -35,31 +36,35 @@ class Standardiser(nn.Module):
 class Context(nn.Module):
     """A projection and a residual BiLSTM."""
 
-    def __init__(self, input_width: int, architecture: Architecture) -> None:
+    def __init__(self, encoder_shape: tuple[int, int], architecture: Architecture) -> None:
         super().__init__()
         width = architecture.width
-        self.project = nn.Linear(input_width, width)
+        self.standardiser = Standardiser(encoder_shape, architecture.encoder_dropout)
+        self.project = nn.Linear(prod(encoder_shape), width)
         # Two one-way LSTMs over padded rows are much faster on a CPU than one over packed rows.
         self.rightward = nn.LSTM(width, width // 2)
         self.leftward = nn.LSTM(width, width // 2)
         self.norm = nn.LayerNorm(width)
         self.dropout = nn.Dropout(architecture.dropout)
 
-    def forward(self, batch: Batch, vectors: Tensor, style: Tensor) -> Tensor:
-        """[n_pieces, n_layers, encoder width] to [n_pieces, width]. `style` is the corpus's embedding."""
+    def forward(self, batch: Batch, style: Tensor) -> tuple[Tensor, Tensor]:
+        """The standardised vectors, and the states, [n_pieces, width]. `style` is the corpus's embedding."""
+        vectors = self.standardiser(batch.vectors)
         with batch.mixed_precision():
             projected = self.project(vectors.flatten(1))
         states, lengths = self.dropout(projected.float()) + style, batch.lengths
         rightward = _read(self.rightward, states, lengths)
         leftward = _read(self.leftward, states.flip(0), lengths.flip(0)).flip(0)
-        return self.dropout(self.norm(states + torch.cat([rightward, leftward], dim=1)))
+        return vectors, self.dropout(self.norm(states + torch.cat([rightward, leftward], dim=1)))
 
 
 def _read(lstm: nn.LSTM, states: Tensor, lengths: Tensor) -> Tensor:
-    """Neighbouring documents are read together if they are of like length, so that padding stays small."""
-    outputs = []
-    for _, group in groupby(states.split(lengths.tolist()), key=lambda row: max(len(row), 128).bit_length()):
-        rows = list(group)
-        padded, _ = lstm(pad_sequence(rows))  # [longest, n_documents, width]
-        outputs += [output[: len(row)] for output, row in zip(padded.unbind(1), rows, strict=True)]
-    return torch.cat(outputs)
+    """Documents of like length are read together, so that padding stays small."""
+    rows = states.split(lengths.tolist())
+    outputs: dict[int, Tensor] = {}
+    by_length = sorted(range(len(rows)), key=lambda i: len(rows[i]))
+    for _, group in groupby(by_length, key=lambda i: max(len(rows[i]), 16).bit_length()):
+        alike = list(group)
+        padded, _ = lstm(pad_sequence([rows[i] for i in alike]))  # [longest, n_documents, width]
+        outputs |= {i: output[: len(rows[i])] for i, output in zip(alike, padded.unbind(1), strict=True)}
+    return torch.cat([outputs[i] for i in range(len(rows))])

@@ -8,9 +8,11 @@ from torch import Tensor, nn
 from corefrl.metrics.policy import Singletons
 from corefrl.model.architecture import Architecture
 from corefrl.model.batch import Batch, Setting
-from corefrl.model.context import Context, Standardiser
+from corefrl.model.context import Context
 from corefrl.model.detector import Detection, SpanDetector
-from corefrl.model.mentions import MentionEmbedder, Mentions, Text
+from corefrl.model.embedders import make_embedder
+from corefrl.model.lexicon import Lexicon
+from corefrl.model.mentions import Mentions, Text, embed
 from corefrl.model.scorers import AnaphoricityScorer, PairScorer
 from corefrl.model.shortlist import Shortlister
 
@@ -27,23 +29,27 @@ class Blueprint:
     encoder_shape: tuple[int, int]  # layers, width
     corpora: dict[str, Singletons]  # those trained on, and whether each scores singletons
     genres: tuple[str, ...]
+    words: tuple[str, ...] = ()  # that have embeddings, in a model with no encoder
 
 
 class Core(nn.Module):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
-        architecture, (n_layers, encoder_width) = blueprint.architecture, blueprint.encoder_shape
-        self.corpora = blueprint.corpora
+        architecture, shape = blueprint.architecture, blueprint.encoder_shape
+        self.architecture, self.corpora = architecture, blueprint.corpora
         self.genres = {genre: i for i, genre in enumerate(blueprint.genres, start=1)}
-        self.corpus = nn.Parameter(torch.zeros(len(self.corpora), 2, architecture.width))
-        self.genre = nn.Parameter(torch.zeros(len(self.genres) + 1, architecture.width))
-        self.standardiser = Standardiser(blueprint.encoder_shape, architecture.encoder_dropout)
-        self.context = Context(n_layers * encoder_width, architecture)
+        has_encoder = architecture.vectors == "encoder"
+        self.context = (
+            Context(shape, architecture) if has_encoder else Lexicon(blueprint.words, architecture.width)
+        )
         self.detector = SpanDetector(architecture)
-        self.embedder = MentionEmbedder(architecture)
-        self.shortlister = Shortlister(architecture)
-        self.pair = PairScorer(architecture, n_layers)
-        self.anaphoricity = AnaphoricityScorer(architecture)
+        self.embedder = make_embedder(architecture)
+        width = self.embedder.width
+        self.corpus = nn.Parameter(torch.zeros(len(self.corpora), 2, width))
+        self.genre = nn.Parameter(torch.zeros(len(self.genres) + 1, width))
+        self.shortlister = Shortlister(architecture, width)
+        self.pair = PairScorer(architecture, width, n_layers=shape[0] if has_encoder else 1)
+        self.anaphoricity = AnaphoricityScorer(architecture, width)
 
     def read(self, batch: Batch) -> Text:
         for_pieces, for_mentions = STYLE_SCALE * self.corpus[self.corpus_index(batch.setting)]
@@ -52,14 +58,13 @@ class Core(nn.Module):
         knows_genre, hears_speakers = (draws >= torch.tensor([[HIDE_GENRE], [HIDE_SPEAKERS]])).to(
             batch.device
         )
-        vectors = self.standardiser(batch.vectors)
-        states = self.context(batch, vectors, for_pieces)
+        vectors, states = self.context(batch, for_pieces[: self.architecture.width])
         return Text(batch, vectors, states, for_mentions + self.genre[genre * knows_genre], hears_speakers)
 
     def find_mentions(self, text: Text, given: Tensor) -> tuple[Detection, Mentions]:
         detection = self.detector(text.batch, text.states, given)
         spans, logits = detection.spans[detection.kept], detection.logits[detection.kept]
-        return detection, self.embedder(text, spans, text.batch.document[spans[:, 0]], logits)
+        return detection, embed(self.embedder, text, spans, text.batch.document[spans[:, 0]], logits)
 
     def corpus_index(self, setting: Setting) -> int:
         """The corpus named; else the first that treats singletons as the setting does; else the first."""

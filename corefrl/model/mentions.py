@@ -9,7 +9,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corefrl import language
-from corefrl.model.architecture import Architecture
 from corefrl.model.batch import Batch, fingerprint
 
 N_TERMS = 10  # of a mention's words, how many are compared with another's
@@ -22,7 +21,7 @@ class Text(NamedTuple):
     batch: Batch
     vectors: Tensor  # [n_pieces, n_layers, encoder width] standardised
     states: Tensor  # [n_pieces, width]
-    style: Tensor  # [n_documents, width] the embeddings of corpus and genre
+    style: Tensor  # [n_documents, mention width] the embeddings of corpus and genre
     hears_speakers: Tensor  # [n_documents] False where training hides them
 
 
@@ -40,80 +39,58 @@ class Mentions:
     head: Tensor
     terms: Tensor  # [n_mentions, N_TERMS] padded with 0
     meaning: Tensor  # [n_mentions, n_layers, encoder width] the encoder's own vectors, of unit length
-    vectors: Tensor  # [n_mentions, width]
+    vectors: Tensor  # [n_mentions, mention width]
 
     def __len__(self) -> int:
         return len(self.spans)
 
 
-class MentionEmbedder(nn.Module):
-    """A mention's vector, from its first and last piece, a learned soft head, its length and its kind."""
+class Extents(NamedTuple):
+    """What an embedder is told of the mentions. Each tensor's first axis is n_mentions."""
 
-    def __init__(self, architecture: Architecture) -> None:
-        super().__init__()
-        width = architecture.width
-        self.max_span = architecture.max_span
-        self.attention = nn.Linear(width, 1)
-        self.join = nn.Linear(3 * width + N_BUCKETS + len(language.Kind) + 3, width)
-        self.dropout = nn.Dropout(architecture.dropout)
+    spans: Tensor  # [n_mentions, 2]
+    bounds: Tensor  # [n_mentions, 2] the span of its document
+    word: Tensor  # its first word, or the nearest to a gap
+    first: Tensor  # piece; a gap's first is the one after it, and its last the one before
+    last: Tensor
+    length: Tensor  # in pieces, and 1 for a gap
+    head: Tensor  # counted from its first word
+    kind: Tensor
+    logits: Tensor  # [n_mentions, 2] the detector's
 
-    def forward(self, text: Text, spans: Tensor, document: Tensor, logits: Tensor) -> Mentions:
-        """`spans` [n_mentions, 2], the `document` of each, and the detector's `logits` [n_mentions, 2]."""
-        batch = text.batch
-        # A gap's first piece is the one after it, and its last the one before, within its document.
-        bounds = batch.tensor(batch.starts)
-        word = spans[:, 0].minimum(bounds[document + 1] - 1)
-        first = batch.offsets[spans[:, 0]].minimum(batch.offsets[bounds[document + 1]] - 1)
-        last = (batch.offsets[spans[:, 1]] - 1).maximum(batch.offsets[bounds[document]])
-        length = (last - first + 1).clamp(min=1)
 
-        described = batch.tensor(
-            _describe(tuple(batch.words[start:end]), () if start < end else _around(batch, at))
-            for (start, end), at in zip(spans.tolist(), word.tolist(), strict=True)
-        ).view(-1, 3 + N_TERMS)
-        kind, string, head = described[:, :3].unbind(1)
+def embed(embedder: nn.Module, text: Text, spans: Tensor, document: Tensor, logits: Tensor) -> Mentions:
+    """`spans` [n_mentions, 2], the `document` of each, and the detector's `logits` [n_mentions, 2]."""
+    batch = text.batch
+    bounds = batch.tensor(batch.starts).unfold(0, 2, 1)[document]
+    word = spans[:, 0].minimum(bounds[:, 1] - 1)
+    first = batch.offsets[spans[:, 0]].minimum(batch.offsets[bounds[:, 1]] - 1)
+    last = (batch.offsets[spans[:, 1]] - 1).maximum(batch.offsets[bounds[:, 0]])
+    length = (last - first + 1).clamp(min=1)
 
-        pooled, meaning = self._pool(text, first, length.clamp(max=self.max_span))
-        parts = [
-            text.states.index_select(0, first),
-            text.states.index_select(0, last),
-            pooled,
-            buckets(length),
-            functional.one_hot(kind, len(language.Kind)),
-            batch.quotation[word, None] > 0,
-            logits.detach(),
-        ]
-        vectors = self.dropout(self.join(torch.cat(parts, dim=1))) + text.style[document]
-        sentence = batch.sentence[word]
-        return Mentions(
-            spans,
-            document,
-            sentence,
-            batch.speaker[sentence] * text.hears_speakers[document],
-            batch.quotation[word],
-            kind,
-            string,
-            head,
-            described[:, 3:],
-            meaning,
-            vectors,
-        )
+    described = batch.tensor(
+        _describe(tuple(batch.words[start:end]), () if start < end else _around(batch, at))
+        for (start, end), at in zip(spans.tolist(), word.tolist(), strict=True)
+    ).view(-1, 4 + N_TERMS)
+    kind, head_word, string, head = described[:, :4].unbind(1)
 
-    def _pool(self, text: Text, first: Tensor, length: Tensor) -> tuple[Tensor, Tensor]:
-        """The states, and the encoder's vectors, of each mention's pieces, averaged by attention."""
-        steps = torch.arange(self.max_span, device=first.device)
-        inside = steps < length[:, None]  # [n_mentions, max_span]
-        pieces = (first[:, None] + steps) * inside
-        weights = self.attention(text.states)[pieces, 0].masked_fill(~inside, -torch.inf).softmax(1)[inside]
-
-        def average(table: Tensor, weights: Tensor) -> Tensor:
-            starts = length.cumsum(0) - length
-            return functional.embedding_bag(
-                pieces[inside], table, starts, mode="sum", per_sample_weights=weights
-            )
-
-        meaning = average(text.vectors.flatten(1), weights.detach()).unflatten(1, text.vectors.shape[1:])
-        return average(text.states, weights), functional.normalize(meaning, dim=2)
+    vectors, meaning = embedder(
+        text, Extents(spans, bounds, word, first, last, length, head_word, kind, logits)
+    )
+    sentence = batch.sentence[word]
+    return Mentions(
+        spans,
+        document,
+        sentence,
+        batch.speaker[sentence] * text.hears_speakers[document],
+        batch.quotation[word],
+        kind,
+        string,
+        head,
+        described[:, 4:],
+        functional.normalize(meaning, dim=2),
+        vectors + text.style[document],
+    )
 
 
 def bucket(distance: Tensor) -> Tensor:
@@ -137,8 +114,12 @@ def _around(batch: Batch, word: int) -> tuple[str, ...]:
 
 @lru_cache(maxsize=2**17)
 def _describe(words: tuple[str, ...], around: tuple[str, ...]) -> tuple[int, ...]:
-    """Kind, text, head and terms. A gap's terms are those `around` it: what is said there is not left out."""
+    """Kind, the head's index, text, head and terms. A gap's terms are those `around` it."""
     text = "".join(language.terms(words))
     head = "".join(language.terms(language.core(words))[-1:])
     terms = [*dict.fromkeys(language.content_terms(words or around)), *[""] * N_TERMS][:N_TERMS]
-    return (language.kind(words), *map(fingerprint, [text, head, *terms]))
+    return (
+        language.kind(words),
+        max(len(language.core(words)) - 1, 0),
+        *map(fingerprint, [text, head, *terms]),
+    )

@@ -30,11 +30,11 @@ class Shortlist(NamedTuple):
 
 
 class Shortlister(nn.Module):
-    def __init__(self, architecture: Architecture) -> None:
+    def __init__(self, architecture: Architecture, width: int) -> None:
         super().__init__()
         self.size = architecture.candidates
-        self.query = nn.Linear(architecture.width, architecture.width // 2)
-        self.key = nn.Linear(architecture.width, architecture.width // 2)
+        self.query = nn.Linear(width, width // 2)
+        self.key = nn.Linear(width, width // 2)
         self.match = nn.Parameter(torch.tensor([0.5, 0.5]))
         # Pronouns and zeros look less far back than other mentions do.
         self.distance = nn.Parameter(-0.05 * torch.arange(N_BUCKETS).repeat(len(Kind), 1))

@@ -1,12 +1,17 @@
 """Losses over a Rollout. None of them knows a task."""
 
-from corefrl.objectives import heuristic, pretraining, reinforce, reward_rescaling
-from corefrl.objectives.objective import Objective
+from corefrl.objectives import heuristic, likelihood, pairwise, reinforce, reward_rescaling
+from corefrl.objectives.objective import LossSettings, Objective
+from corefrl.objectives.rollout import Rollout
 
-PRETRAINING = Objective(pretraining.loss)
+__all__ = ["OBJECTIVES", "LossSettings", "Objective", "Rollout"]
+
 OBJECTIVES = {
     "heuristic": Objective(heuristic.loss),
     "reinforce": Objective(reinforce.loss, samples=True),
     "reward-rescaling": Objective(reward_rescaling.loss),
-    "likelihood": Objective(pretraining.loss),  # the control: more of the same, for as many epochs
+    # These pretrain. As an objective, `likelihood` is the control: more of the same, for as many epochs.
+    "likelihood": Objective(likelihood.loss),
+    "all-pairs": Objective(pairwise.all_pairs),
+    "top-pairs": Objective(pairwise.top_pairs),
 }

@@ -48,7 +48,9 @@ class Rollout:
 
 def choose(scores: Tensor, sample: bool) -> Tensor:
     """An option for each row of scores: the best, or one drawn with probability ∝ exp(score)."""
-    return torch.multinomial(scores.detach().softmax(1), 1)[:, 0] if sample else scores.argmax(1)
+    if sample:  # as torch.multinomial draws, but a NaN is left for the loop to report
+        scores = scores.detach().softmax(1) / torch.empty_like(scores).exponential_()
+    return scores.argmax(1)
 
 
 def label_errors(right: Tensor, anaphoric: Tensor) -> Tensor:

@@ -1,15 +1,17 @@
 """Every setting of a run."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt, with_config
 
+from corefrl import corpora
 from corefrl.dataset import MAX_WORDS
 from corefrl.exceptions import InputError
-from corefrl.metrics.policy import Singletons
-from corefrl.model.architecture import Architecture
+from corefrl.metrics.policy import Reward, Singletons
+from corefrl.model.architecture import Architecture, Rate
 from corefrl.objectives import OBJECTIVES
 from corefrl.objectives.objective import LossSettings
 from corefrl.tasks import TASKS
@@ -21,6 +23,8 @@ from corefrl.validation import validate
 class Config:
     task: str
     objective: str
+    preset: Literal["default", "paper"] = "default"
+    reward: Reward = "b3"  # of coref
 
     data: tuple[str, ...] = ()  # named corpora; the first one's dev split chooses the best model
     source: str | None = None  # the folder of a corpus that you hold
@@ -33,33 +37,61 @@ class Config:
 
     encoder: str | None = None  # by default the language's
     layers: tuple[int, ...] = ()
+    fine_tune: bool = False  # whether the encoder learns too
+    encoder_learning_rate: PositiveFloat = 2e-5  # in pretraining; it falls in step with the other rate
+    embeddings: str | None = None  # a word2vec or GloVe file, for the paper preset
     init: str | None = None  # a model to start from
     architecture: Architecture = field(default_factory=Architecture)
 
-    pretrain_epochs: Annotated[int, Field(ge=0)] | None = None  # by default the task's, or 0 after `init`
+    optimiser: Literal["adamw", "rmsprop", "adagrad"] = "adamw"
+    pretraining: tuple[str, ...] = ("likelihood",)  # objectives, each for `pretrain_epochs`
+    pretrain_epochs: Annotated[int, Field(ge=0)] | None = None  # by default the preset's, or 0 after `init`
     pretrain_learning_rate: PositiveFloat = 1.5e-3
     epochs: PositiveInt = 2
     learning_rate: PositiveFloat = 5e-5
+    objective_dropout: Rate | None = None  # replaces every rate of dropout after pretraining
     loss: LossSettings = field(default_factory=LossSettings)
     weight_decay: NonNegativeFloat = 0.1
     document_words: Annotated[int, Field(gt=0, le=MAX_WORDS)] = 3000  # longer training documents are cut
     batch_words: PositiveInt = 400  # a step takes whole documents until it has this many words
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     device: str | None = None  # by default the best there is
+    precision: Literal["fp32", "bf16"] | None = None  # by default the fastest
 
 
 def configure(options: dict[str, Any]) -> Config:
-    """The options, checked, over the task's defaults."""
-    for name, choices in (("task", TASKS), ("objective", OBJECTIVES)):
-        if options.get(name) not in list(choices):
-            raise InputError(f"{name} must be one of {', '.join(choices)}, not {options.get(name)!r}.")
+    """The options, checked, over the preset's."""
+    _check_choice("task", options.get("task"), TASKS)
     options = {name: str(value) if isinstance(value, Path) else value for name, value in options.items()}
     if isinstance(options.get("data"), str):
         options = options | {"data": options["data"].split(",")}
-    return validate(Config, _merge(TASKS[options["task"]].defaults, options), "the settings")
+    given = validate(Config, options, "the settings")
+    lang = given.lang or (corpora.find(given.data[0]).lang if given.data else None)
+    defaults = preset(given.task, given.preset, lang) | {"pretrain_epochs": None}
+    config = validate(Config, merge(defaults, options), "the settings")
+
+    for name in (config.objective, *config.pretraining):
+        _check_choice("objective", name, OBJECTIVES)
+    if config.task == "zp" and config.reward != "b3":
+        raise InputError("--reward is for coref. A zero's reward is the F1 of its accepted candidates.")
+    if config.architecture.vectors == "encoder" and config.embeddings:
+        raise InputError("--embeddings takes the place of the encoder, so it needs --preset paper.")
+    if config.architecture.vectors != "encoder" and (config.encoder or config.fine_tune):
+        raise InputError("The paper preset has no encoder to name or fine-tune. It takes --embeddings.")
+    return config
 
 
-def _merge(defaults: Any, options: Any) -> Any:
+def preset(task: str, name: str, lang: str | None) -> dict[str, Any]:
+    presets = TASKS[task].presets
+    return presets.get(f"{name}-{lang}", presets[name])
+
+
+def _check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if value not in list(choices):
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+
+
+def merge(defaults: Any, options: Any) -> Any:
     if isinstance(defaults, dict) and isinstance(options, dict):
-        return defaults | {name: _merge(defaults.get(name), value) for name, value in options.items()}
+        return defaults | {name: merge(defaults.get(name), value) for name, value in options.items()}
     return options

@@ -1,167 +1,127 @@
-"""A run: pretraining, then the objective, and the folder that records them."""
+"""A run: pretraining, then the objective, an epoch at a time."""
 
-import json
 import time
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from contextlib import nullcontext
+from dataclasses import asdict
 from importlib.metadata import version
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from corefrl import corpora, files, language
+from corefrl import files, tensors
 from corefrl.analysis.evaluation import Evaluation, evaluate
-from corefrl.checkpoint import FORMAT, Model, choose_device
-from corefrl.dataset import Source
-from corefrl.document import batches
-from corefrl.encoders.cache import VectorCache
-from corefrl.encoders.transformer import DEFAULTS, EncoderSettings
-from corefrl.exceptions import InputError
-from corefrl.model.batch import Setting
-from corefrl.model.core import Blueprint
-from corefrl.objectives import OBJECTIVES, PRETRAINING
-from corefrl.tasks import TASKS, Task
+from corefrl.analysis.plots import training_curves
+from corefrl.checkpoint import FORMAT, WEIGHTS
+from corefrl.objectives import OBJECTIVES
+from corefrl.team import Team
+from corefrl.training import folder
 from corefrl.training.config import Config
-from corefrl.training.loop import Stage, run_stage
-
-STANDARDISE_WORDS = 20_000  # how much text the encoder's means and deviations are taken from
+from corefrl.training.folder import State
+from corefrl.training.loop import Stage, Trainer
+from corefrl.training.setup import Setup
 
 
 class Run:
-    def __init__(self, config: Config, out: str | Path | None = None) -> None:
-        """Read and check all that can be checked quickly. Nothing is written before `epochs` is called."""
-        self.folder = _free_folder(out, config)
-        start = Model.load(config.init, config.device, config.encoder) if config.init else None
-        if not (config.data or config.train or config.dev):
-            lang = config.lang or (start.lang if start else "zh" if config.task == "zp" else "en")
-            config = replace(config, data=(f"sample-{lang}",))
-        self.sources, self.train, self.devs = [], [], []
-        for train, dev in _read(config):
-            setting = Setting(
-                "", config.singletons or train.singletons, config.gold_mentions, config.gold_gaps
-            )
-            self.sources.append(train)
-            self.train.append(train.cut(config.document_words).dataset(config.task, setting, to_learn=True))
-            self.devs.append(dev.dataset(config.task, setting, to_learn=True))
-        self.dev = self.devs[0]
-
-        lang = config.lang or language.detect(word for each in self.train[0].documents for word in each.words)
-        encoder = EncoderSettings(config.encoder or DEFAULTS[lang], layers=config.layers)
-        self.model = start or Model(lang, encoder, {}, choose_device(config.device))
-        for dataset in self.train:
-            self.model.check_language(dataset.documents)
-        trained = self.model.tasks.get(config.task)
-        usual_epochs = 0 if trained else TASKS[config.task].pretrain_epochs
-        pretrain_epochs = usual_epochs if config.pretrain_epochs is None else config.pretrain_epochs
-        self.stages = (
-            Stage("pretraining", PRETRAINING, pretrain_epochs, config.pretrain_learning_rate),
-            Stage(config.objective, OBJECTIVES[config.objective], config.epochs, config.learning_rate),
+    def __init__(self, config: Config, out: str | Path | None = None, resume: bool = False) -> None:
+        """Nothing is written before `epochs` is called."""
+        self.team, self.resume = Team.join(), resume
+        self.folder = Path(
+            self.team.gather(str(folder.choose(out, f"{config.task}-{config.objective}", resume)))[0]
         )
-        self.cache = VectorCache(self.model.encoder)
-        self.config = replace(
-            config,
-            lang=self.model.lang,
-            pretrain_epochs=pretrain_epochs,
-            architecture=trained.blueprint.architecture if trained else config.architecture,
-            layers=self.model.encoder.settings.layers,
-            singletons=config.singletons if config.data else self.dev.setting.singletons,
-            source=config.source and str(Path(config.source).resolve()),
-            train=config.train and str(Path(config.train).resolve()),
-            dev=config.dev and str(Path(config.dev).resolve()),
+        self.setup = Setup(config)
+        self.config = config = self.setup.config
+        self.stages = [
+            Stage(
+                "pretraining" if name == "likelihood" else name,
+                OBJECTIVES[name],
+                config.pretrain_epochs or 0,
+                config.pretrain_learning_rate,
+                pretrains=True,
+            )
+            for name in config.pretraining
+        ]
+        self.stages.append(
+            Stage(config.objective, OBJECTIVES[config.objective], config.epochs, config.learning_rate)
         )
 
     def epochs(self) -> Iterator[dict[str, Any]]:
-        """Train, and yield each epoch's line of the log once its models are on disk."""
-        config = self.config
-        self._begin()
-        for dataset in self.train + self.devs:
-            dataset.encode(self.cache)
-        if config.task not in self.model.tasks:
-            self.model.tasks[config.task] = self._new_task()
-        task = self.model.tasks[config.task]
+        """Train, and yield each new epoch's line of the log once its models are on disk."""
+        leads, total = self.team.leads, sum(stage.epochs for stage in self.stages)
+        with folder.claim(self.folder, self._record(), self.resume) if leads else nullcontext():
+            self.team.gather()
+            state = folder.load_state(self.folder, total)
+            if len(state.log) < total:
+                yield from self._train(state)
+            if leads:
+                folder.write_log(self.folder, state.log)
+                files.write_text(self.folder / "curves.svg", training_curves(state.log))
+                (self.folder / folder.STATE).unlink(missing_ok=True)
 
-        log, best = "", -1.0
+    def evaluate_best(self) -> Evaluation:
+        """The best model of a run that has ended, on the first dev data."""
+        setup = self.setup
+        if self.config.task not in setup.model.tasks:  # it had ended before this process began
+            setup.add_task()
+        setup.model.restore(tensors.read(self.folder / "best" / WEIGHTS))
+        return evaluate(setup.model.tasks[self.config.task], setup.devs[0], setup.cache)
+
+    def _train(self, state: State) -> Iterator[dict[str, Any]]:
+        setup, config, log = self.setup, self.config, state.log
+        for dataset in setup.train + setup.devs:
+            dataset.encode(setup.cache, self.team)
+        if config.task not in setup.model.tasks:
+            setup.add_task()
+        if log:
+            setup.model.restore(state.weights)
+        task, done = setup.model.tasks[config.task], len(log)
+
         for stage in self.stages:
-            started = time.monotonic()
-            for epoch, means in enumerate(run_stage(task, stage, self.train, self.cache, config), start=1):
-                evaluation = self._validate(task, stage.objective is not PRETRAINING or epoch == stage.epochs)
-                score = task.headline(evaluation.scores)
-                self.model.save(self.folder / "last")
-                if stage.objective is PRETRAINING:
-                    self.model.save(self.folder / "pretrained")
-                elif score > best:
-                    best, self.best = score, evaluation
-                    self.model.save(self.folder / "best")
-                    self._write("metrics.json", evaluation.scores)
-                line = {
-                    "stage": stage.name,
-                    "epoch": epoch,
-                    **means,
-                    "dev_f1": score,
-                    "errors": evaluation.counts,
-                }
-                line["seconds"], started = round(time.monotonic() - started, 1), time.monotonic()
-                log += json.dumps(line) + "\n"
-                files.write_text(self.folder / "log.jsonl", log)
-                yield line
+            trainer = Trainer(task, stage, setup.cache, config, self.team)
+            if 0 < done < stage.epochs:
+                trainer.restore(state.moments)
+            for epoch in range(done + 1, stage.epochs + 1):
+                started = time.monotonic()
+                means = trainer.epoch(setup.train, epoch)
+                evaluation = self._validate(every_corpus=epoch == stage.epochs or not stage.pretrains)
+                score, seconds = task.headline(evaluation.scores), round(time.monotonic() - started, 1)
+                is_best = all(score > line["dev_f1"] for line in log[len(log) - epoch + 1 :])
+                log.append(
+                    {"stage": stage.name, "epoch": epoch, **means}
+                    | {"dev_f1": score, "errors": evaluation.counts, "seconds": seconds}
+                )
+                if self.team.leads:
+                    self._save(stage, evaluation, is_best)
+                    folder.save_state(self.folder, State(log, setup.model.weights(), trainer.moments()))
+                yield log[-1]
+            done = max(done - stage.epochs, 0)
 
     @torch.no_grad()
-    def _validate(self, task: Task, every_corpus: bool) -> Evaluation:
-        task.eval()
+    def _validate(self, every_corpus: bool) -> Evaluation:
+        setup, task = self.setup, self.setup.model.tasks[self.config.task]
         # Where two corpora share a style, the first has the last word.
-        for dev in reversed(self.devs if every_corpus else [self.dev]):
-            task.calibrate(dev.batches(self.cache))
-        return evaluate(task, self.dev, self.cache)
+        for dev in reversed(setup.devs if every_corpus else setup.devs[:1]):
+            task.calibrate(dev.batches(setup.cache))
+        return evaluate(task, setup.devs[0], setup.cache)
 
-    def _begin(self) -> None:
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            # Of two runs on one folder, only one gets past this.
-            (self.folder / "log.jsonl").touch(exist_ok=False)
-        except OSError as error:
-            raise InputError(f"{self.folder}: a run cannot start here: {error.strerror}.") from None
-        record = {
+    def _save(self, stage: Stage, evaluation: Evaluation, is_best: bool) -> None:
+        """If this is cut short, the epoch is done again, and writes the same."""
+        model = self.setup.model
+        model.save(self.folder / "last")
+        if stage.pretrains:
+            model.save(self.folder / "pretrained")
+        elif is_best:
+            model.save(self.folder / "best")
+            files.write_json(self.folder / "metrics.json", evaluation.scores)
+
+    def _record(self) -> dict[str, Any]:
+        setup = self.setup
+        encoder = setup.model.encoder.settings
+        return {
             "format": FORMAT,
             "settings": asdict(self.config),
-            "encoder": asdict(self.model.encoder.settings),
+            "encoder": encoder and asdict(encoder),
             "versions": {name: version(name) for name in ("corefrl", "torch", "transformers", "numpy")},
-            "checksums": {dataset.name: dataset.checksum for dataset in self.train + self.devs},
+            "checksums": {dataset.name: dataset.checksum for dataset in setup.train + setup.devs},
         }
-        self._write("config.json", record)
-
-    def _write(self, name: str, value: object) -> None:
-        files.write_text(self.folder / name, json.dumps(value, indent=2) + "\n")
-
-    def _new_task(self) -> Task:
-        documents = [document for dataset in self.train for document in dataset.documents]
-        corpora = {dataset.setting.corpus: dataset.setting.singletons for dataset in self.train}
-        genres = tuple(sorted({document.genre for document in documents} - {""}))
-        torch.manual_seed(self.config.seed)
-        task = TASKS[self.config.task](
-            Blueprint(self.config.architecture, self.model.encoder.shape, corpora, genres)
-        )
-        sample = next(batches((documents[i] for i in torch.randperm(len(documents))), STANDARDISE_WORDS))
-        task.core.standardiser.fit(encoding.vectors for encoding in self.cache.read(sample))
-        return task.to(self.model.device)
-
-
-def _read(config: Config) -> list[tuple[Source, Source]]:
-    """Pairs of training and dev data."""
-    if config.data and not (config.train or config.dev):
-        # --source is for the licensed ones. With none of those, the first corpus refuses it.
-        held = [name for name in config.data if corpora.find(name).needs_source] or config.data
-        folders = [(name, config.source if name in held else None) for name in config.data]
-        return [(Source.named(name, "train", at), Source.named(name, "dev", at)) for name, at in folders]
-    if config.train and config.dev and not config.data:
-        return [(Source.files([config.train]), Source.files([config.dev]))]
-    raise InputError("Name corpora with --data, or give files of your own with both --train and --dev.")
-
-
-def _free_folder(out: str | Path | None, config: Config) -> Path:
-    if out is None:
-        folders = (Path("runs", f"{config.task}-{config.objective}-{number}") for number in count(1))
-        return next(folder for folder in folders if not folder.exists())
-    files.check_unused(Path(out))
-    return Path(out)

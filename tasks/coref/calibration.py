@@ -6,6 +6,9 @@ times, far past the best F1. One bias on NA takes that shift out, whatever the o
 """
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import add
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -20,31 +23,42 @@ from corefrl.tasks.links import clusters
 BIASES = np.arange(-2, 3.5, 0.5)
 
 
-def fit_bias(rankings: Sequence[Ranking]) -> float:
-    """The top of a parabola through CoNLL F1 at each bias. The curve is flat, so its own top is noise."""
-    setting = rankings[0].batch.setting
-    keys = [document.clusters for ranking in rankings for document in ranking.batch.documents]
+class Trial(NamedTuple):
+    """A batch under one bias. The tensors are for the mentions that are put out."""
 
-    def conll(bias: float) -> float:
-        responses = [
-            clusters(links, setting.keeps_singletons)
-            for ranking in rankings
-            for links in ranking.biased(bias).links()
-        ]
-        return metrics.score(keys, responses, singletons=setting.singletons).conll
-
-    parabola = np.polynomial.Polynomial.fit(BIASES, list(map(conll, BIASES)), deg=2)
-    return float(BIASES[parabola(BIASES).argmax()])
+    scores: metrics.Scores
+    logits: Tensor  # of the decision
+    linked: Tensor  # whether it is a link
+    right: Tensor
 
 
-def fit_scores(rankings: Sequence[Ranking]) -> Tensor:
-    return fit_scaling(*(torch.cat(each).cpu() for each in zip(*map(_outcomes, rankings), strict=True)))
+def try_biases(ranking: Ranking) -> list[Trial]:
+    """All that `fit` needs of a batch, which is small enough to keep."""
+    setting, (rollout, coreferent) = ranking.batch.setting, judge(ranking)
+    keys, right_options, anaphoric = (
+        [each.clusters for each in ranking.batch.documents],
+        rollout.right,
+        coreferent.any(1),
+    )
+
+    def trial(biased: Ranking) -> Trial:
+        responses = [clusters(links, setting.keeps_singletons) for links in biased.links()]
+        linked, roots = biased.actions > 0, biased.roots
+        right = torch.where(linked, right_options.gather(1, biased.actions[:, None])[:, 0], ~anaphoric)
+        put_out = (roots.bincount()[roots] > 1) | biased.counts_alone
+        outcomes = (each[put_out].cpu() for each in (biased.confidence, linked, right))
+        return Trial(metrics.score(keys, responses, singletons=setting.singletons), *outcomes)
+
+    return [trial(ranking.biased(bias)) for bias in BIASES]
 
 
-def _outcomes(ranking: Ranking) -> tuple[Tensor, Tensor, Tensor]:
-    """For each mention that is put out: its decision's logit, whether it is a link, and if it is right."""
-    rollout, coreferent = judge(ranking)
-    linked, roots = ranking.actions > 0, ranking.roots
-    right = torch.where(linked, rollout.taken(rollout.right), ~coreferent.any(1))
-    put_out = (roots.bincount()[roots] > 1) | ranking.counts_alone
-    return ranking.confidence[put_out], linked[put_out], right[put_out]
+def fit(batches: Sequence[list[Trial]]) -> tuple[float, Tensor]:
+    """The bias, and the scaling of the scores under it.
+
+    CoNLL F1 is flat in the bias, so its own top is noise: the top of a parabola through it is taken.
+    """
+    by_bias = list(zip(*batches, strict=True))
+    conll = [reduce(add, (trial.scores for trial in trials)).conll for trials in by_bias]
+    best = np.polynomial.Polynomial.fit(BIASES, conll, deg=2)(BIASES).argmax()
+    _, *outcomes = zip(*by_bias[best], strict=True)
+    return float(BIASES[best]), fit_scaling(*map(torch.cat, outcomes))

@@ -40,6 +40,7 @@ def judge(ranking: Ranking) -> Judgement:
             np.maximum(antecedents[episode] - episode.start, -1),
             np.maximum(candidates[episode] - episode.start, -1),
             entity_sizes=[len(cluster) for cluster in clusters],
+            metric=batch.setting.reward,
             singletons=counts_alone[episode],
         )
 

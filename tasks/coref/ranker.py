@@ -12,6 +12,7 @@ from corefrl.model.batch import Batch
 from corefrl.model.core import Core
 from corefrl.model.detector import Detection
 from corefrl.model.mentions import Mentions
+from corefrl.model.rules import rule_mentions
 from corefrl.model.shortlist import Shortlist
 from corefrl.objectives.rollout import choose
 from corefrl.tasks.calibration import IDENTITY, scale
@@ -98,8 +99,9 @@ class Ranking:
 
 
 def rank(core: Core, batch: Batch, sample: bool = False) -> Ranking:
+    gold, by_rule = batch.setting.gold_mentions, core.architecture.rule_mentions
     given = batch.spans(
-        document.mentions if batch.setting.gold_mentions else () for document in batch.documents
+        each.mentions if gold else rule_mentions(each) if by_rule else () for each in batch.documents
     )
     detection, mentions = core.find_mentions(core.read(batch), given)
     order = torch.arange(len(mentions), device=batch.device)

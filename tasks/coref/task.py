@@ -1,7 +1,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -12,8 +12,9 @@ from corefrl.exceptions import InputError
 from corefrl.model.batch import Batch, Setting
 from corefrl.model.core import Blueprint
 from corefrl.objectives.rollout import Error
-from corefrl.tasks.coref.calibration import fit_bias, fit_scores
+from corefrl.tasks.coref import calibration
 from corefrl.tasks.coref.judge import judge
+from corefrl.tasks.coref.presets import PRESETS
 from corefrl.tasks.coref.ranker import Ranking, rank
 from corefrl.tasks.coref.stitching import stitch
 from corefrl.tasks.links import Link, clusters
@@ -22,8 +23,7 @@ from corefrl.tasks.task import Assessment, Lesson, Task
 
 
 class CorefTask(Task):
-    pretrain_epochs = 12
-    defaults: ClassVar[dict[str, Any]] = {}
+    presets = PRESETS
 
     bias: Tensor  # [n_corpora]
 
@@ -57,10 +57,11 @@ class CorefTask(Task):
         )
 
     def calibrate(self, batches: Iterable[Batch]) -> None:
-        rankings = [rank(self.core, batch).constrained() for batch in batches]
-        corpus = self.core.corpus_index(rankings[0].batch.setting)
-        self.bias[corpus] = bias = fit_bias(rankings)
-        self.scaling[corpus] = fit_scores([ranking.biased(bias) for ranking in rankings])
+        trials = []
+        for batch in batches:
+            trials.append(calibration.try_biases(rank(self.core, batch).constrained()))
+        corpus = self.core.corpus_index(batch.setting)
+        self.bias[corpus], self.scaling[corpus] = calibration.fit(trials)
 
     def teach(self, batch: Batch, sample: bool) -> Lesson:
         ranking = rank(self.core, batch, sample)
@@ -101,6 +102,8 @@ class CorefTask(Task):
         tallies = Counter(Error(error).name for error in rollout.taken(rollout.errors).tolist())
         tallies.update(
             anaphors=anaphors,
+            by_rule=self.core.architecture.rule_mentions
+            and any(each.noun_phrases for each in batch.documents),
             missed=anaphors - int(anaphoric.sum()),
             on_offer=int(rollout.right[:, 1:].any(1).sum()),
         )
@@ -114,7 +117,14 @@ class CorefTask(Task):
             [response.clusters for response in assessment.responses],
             singletons=setting.singletons,
         )
-        return scores.to_dict() | {"setting": f"{'gold' if setting.gold_mentions else 'predicted'} mentions"}
+        by_rule = assessment.tallies["by_rule"]
+        found = "rule-based mentions, from the data's own syntax" if by_rule else "predicted mentions"
+        return scores.to_dict() | {"setting": "gold mentions" if setting.gold_mentions else found}
+
+    @staticmethod
+    def document_scores(key: Document, response: Document, setting: Setting) -> list[metrics.Score]:
+        scores = metrics.score([key.clusters], [response.clusters], singletons=setting.singletons)
+        return [scores.muc, scores.b3, scores.ceafe]
 
     @staticmethod
     def headline(scores: dict[str, Any]) -> float:

@@ -19,13 +19,17 @@ def zero_features(batch: Batch, zeros: Mentions, mentions: Mentions, candidates:
 
 def _clauses(batch: Batch, zeros: Mentions, mentions: Mentions, candidates: Tensor) -> Tensor:
     """Clauses are told by their punctuation."""
-    is_stop = batch.tensor([*(word in CLAUSE_ENDS for word in batch.words), True]).bool()
-    opens = is_stop.roll(1)  # [n_words + 1] whether a clause begins at this word
-    opens[1:-1] |= batch.sentence.diff() > 0
+    # For each place, as `Places` numbers them: whether a stop follows, and whether a clause begins.
+    stops, begins = [], []
+    for document in batch.documents:
+        is_end, starts = [word in CLAUSE_ENDS for word in document.words], set(document.boundaries[:-1])
+        stops += [*is_end, True]
+        begins += [after_end or i in starts for i, after_end in enumerate([True, *is_end])]
+    is_stop, opens = batch.tensor(stops).bool(), batch.tensor(begins).bool()
     clause = opens.cumsum(0)
 
-    start, end = mentions.spans[candidates].unbind(2)
-    position = zeros.spans[:, :1].expand_as(start)
+    start, end = (mentions.spans + mentions.document[:, None])[candidates].unbind(2)
+    position = (zeros.spans[:, 0] + zeros.document)[:, None].expand_as(start)
     facts = [opens[start], opens[end] | is_stop[end], opens[position], is_stop[position]]
     return torch.cat([buckets(clause[position] - clause[start]), torch.stack(facts, dim=2)], dim=2)
 

@@ -12,7 +12,8 @@ from corefrl.model.architecture import Architecture
 from corefrl.model.batch import Batch
 from corefrl.model.core import Core
 from corefrl.model.detector import Detection
-from corefrl.model.mentions import MentionEmbedder, Mentions, Text
+from corefrl.model.embedders import make_embedder
+from corefrl.model.mentions import Mentions, Text, embed
 from corefrl.model.scorers import SCALE, rows
 from corefrl.model.shortlist import Shortlist
 from corefrl.objectives.rollout import choose
@@ -72,9 +73,9 @@ class Policy(nn.Module):
         super().__init__()
         hidden = architecture.hidden[0]
         self.detector = GapDetector(architecture)
-        self.embedder = MentionEmbedder(architecture)
+        self.embedder = make_embedder(architecture, for_zeros=True)
         self.features = nn.Linear(N_FEATURES, hidden, bias=False)
-        self.history = nn.Linear(2 * architecture.width, hidden, bias=False)
+        self.history = nn.Linear(2 * self.embedder.width, hidden, bias=False)
         self.remembers = architecture.history
 
     def read(self, core: Core, batch: Batch) -> Reading:
@@ -87,7 +88,7 @@ class Policy(nn.Module):
         text, _, mentions, places = reading
         batch, document, position = text.batch, places.document[chosen], places.position[chosen]
         no_logits = text.states.new_zeros(len(position), 2)
-        zeros = self.embedder(text, position[:, None].expand(-1, 2), document, no_logits)
+        zeros = embed(self.embedder, text, position[:, None].expand(-1, 2), document, no_logits)
 
         distance = batch.offsets[position, None] - batch.offsets[mentions.spans[:, 1]]
         parsed = batch.tensor(bool(each.noun_phrases) for each in batch.documents)[document, None].bool()

@@ -1,7 +1,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -21,6 +21,7 @@ from corefrl.tasks.zp.answers import PLAUSIBLE
 from corefrl.tasks.zp.gaps import gold_places
 from corefrl.tasks.zp.judge import judge
 from corefrl.tasks.zp.policy import Decisions, Policy
+from corefrl.tasks.zp.presets import PRESETS
 from corefrl.tasks.zp.scoring import outcomes, total
 
 SETTINGS = {True: "gaps_given", False: "end_to_end"}
@@ -28,11 +29,7 @@ DETECTED = ("zeros", "anaphoric")
 
 
 class ZeroTask(Task):
-    pretrain_epochs = 6
-    defaults: ClassVar[dict[str, Any]] = {
-        "document_words": 400,
-        "architecture": {"candidates": 12, "spans_per_piece": 0.4},
-    }
+    presets = PRESETS
 
     bias: Tensor  # [n_corpora, 2] on a place's being an anaphoric zero, and on corefer
 
@@ -156,6 +153,10 @@ class ZeroTask(Task):
             "detection": detection if detects else {},
             "setting": f"{'gold' if setting.gold_gaps else 'detected'} gaps, {candidates} candidates",
         }
+
+    @staticmethod
+    def document_scores(key: Document, response: Document, setting: Setting) -> list[Score]:
+        return [total(each.error for each in outcomes(key, response))]
 
     @staticmethod
     def headline(scores: dict[str, Any]) -> float:

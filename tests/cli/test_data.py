@@ -63,3 +63,17 @@ def test_an_unreachable_corpus_gives_one_line_and_no_torch(tmp_path):
     assert process.returncode == 2
     assert message.startswith("error: ") and "COREFRL_MIRROR" in message
     assert "pooch" in imported and "torch" not in imported
+
+
+def test_the_cache_is_shown_and_only_its_own_parts_are_cleared(command, tmp_path, monkeypatch):
+    monkeypatch.setenv("COREFRL_HOME", str(tmp_path))
+    for name, size in {"vectors/a/b.safetensors": 1500, "corpora/c.txt": 20, "mine.txt": 3}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(bytes(size))
+    assert "1.5 kB" in command("data", "cache")[1]
+    assert json.loads(command("data", "cache", "--clear", "vectors", "--json")[1])["bytes"] == {
+        "vectors": 0,
+        "corpora": 20,
+    }
+    command("data", "cache", "--clear", "all")
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.txt"]

@@ -64,6 +64,15 @@ def test_a_changed_file_is_refused_and_not_kept(mirrored, tmp_path):
     assert not any(path.is_file() for path in (tmp_path / "home").rglob("*"))
 
 
+def test_a_cut_download_is_not_kept_and_the_next_try_works(served, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(SimpleHTTPRequestHandler, "copyfile", lambda _, file, out: out.write(file.read(3)))
+        with pytest.raises(InputError, match="cannot be fetched"):
+            fetch()
+    assert not [path for path in (tmp_path / "home").rglob("*") if path.is_file()]
+    assert fetch().read_bytes() == TEXT
+
+
 def test_a_missing_file_names_the_cause_and_the_ways_round(mirrored):
     mirrored.unlink()
     with pytest.raises(InputError, match=r"(No such file|HTTP 404).*COREFRL_MIRROR.*--train.*sample"):

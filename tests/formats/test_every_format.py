@@ -145,3 +145,21 @@ def test_brackets_past_the_depth_limit_are_refused(path, target, bracket, more):
         formats.read(path)
     with pytest.raises(InputError, match="more than 1,000 mentions hold word 1"):
         formats.dumps([replace(deepest, clusters=(*deepest.clusters, (Span(1, 3),)))], target)
+
+
+def test_a_stream_of_chunks_gives_the_same_documents_text_and_line_numbers(path, format, monkeypatch):
+    monkeypatch.setattr("corefrl.formats.source.CHUNK", 1)
+    documents = [Document(name, (("Al", "left"),), ((Span(0, 1),),)) for name in "abc"]
+    text = "\ufeff" + formats.dumps(documents, format).replace("\n", "\r\n")
+    path.write_bytes(text.encode())
+    records = list(formats.read_records(path, streaming=True))
+    assert len({record.source for record in records}) == 3
+    assert "".join(formats.write(((each, each.document()) for each in records), format)) == text
+
+    path.write_text(formats.dumps([*documents, documents[1]], format))
+    messages = []
+    for streaming in (False, True):
+        with pytest.raises(InputError, match="also at") as refusal:
+            list(formats.read_records(path, streaming=streaming))
+        messages.append(str(refusal.value))
+    assert messages[0] == messages[1]

@@ -1,0 +1,1 @@
+"""Several systems over several seeds, and the tables that say how they differ."""

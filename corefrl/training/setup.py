@@ -1,0 +1,127 @@
+"""What a run starts from: its data, its model, and its settings with nothing left open."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from corefrl import corpora, language
+from corefrl.checkpoint import Model, choose_device
+from corefrl.dataset import Source
+from corefrl.document import Document, batches
+from corefrl.encoders.cache import VectorCache
+from corefrl.encoders.embeddings import read_embeddings
+from corefrl.encoders.transformer import DEFAULTS, EncoderSettings
+from corefrl.exceptions import InputError
+from corefrl.model.architecture import Architecture
+from corefrl.model.batch import Setting
+from corefrl.model.context import Context
+from corefrl.model.core import Blueprint
+from corefrl.model.lexicon import frequent_words
+from corefrl.tasks import TASKS
+from corefrl.training.config import Config, preset
+from corefrl.validation import validate
+
+STANDARDISE_WORDS = 20_000  # how much text the encoder's means and deviations are taken from
+
+
+class Setup:
+    def __init__(self, config: Config) -> None:
+        """Read and check all that can be checked quickly. Nothing is written."""
+        start = (
+            Model.load(config.init, config.device, config.encoder, config.precision) if config.init else None
+        )
+        if not (config.data or config.train or config.dev):
+            lang = config.lang or (start.lang if start else "zh" if config.task == "zp" else "en")
+            config = replace(config, data=(f"sample-{lang}",))
+        self.sources, self.train, self.devs = [], [], []
+        for train, dev in _read(config):
+            singletons = config.singletons or train.singletons
+            setting = Setting("", singletons, config.gold_mentions, config.gold_gaps, reward=config.reward)
+            self.sources.append(train)
+            self.train.append(train.cut(config.document_words).dataset(config.task, setting, to_learn=True))
+            self.devs.append(dev.dataset(config.task, setting, to_learn=True))
+
+        self.model = model = start or _new_model(config, self.documents)
+        for dataset in self.train:
+            model.check_language(dataset.documents)
+        trained = model.tasks.get(config.task)
+        self.embeddings: dict[str, np.ndarray] = {}
+        architecture = trained.blueprint.architecture if trained else self._architecture(config)
+        if config.fine_tune:
+            model.unfreeze(config.task)
+        self.cache = VectorCache(model.encoder)
+
+        usual_epochs = 0 if trained else preset(config.task, config.preset, model.lang)["pretrain_epochs"]
+        paths: dict[str, Any] = {
+            name: getattr(config, name) for name in ("train", "dev", "source", "embeddings")
+        }
+        paths = {name: path and str(Path(path).resolve()) for name, path in paths.items()}
+        self.config = replace(
+            config,
+            lang=model.lang,
+            pretrain_epochs=usual_epochs if config.pretrain_epochs is None else config.pretrain_epochs,
+            architecture=architecture,
+            layers=model.encoder.settings.layers if model.encoder.settings else (),
+            singletons=config.singletons if config.data else self.devs[0].setting.singletons,
+            **paths,
+        )
+
+    @property
+    def documents(self) -> list[Document]:
+        return [document for dataset in self.train for document in dataset.documents]
+
+    @torch.no_grad()
+    def add_task(self) -> None:
+        """Give the model an untrained network for the task."""
+        config, documents = self.config, self.documents
+        corpora = {dataset.setting.corpus: dataset.setting.singletons for dataset in self.train}
+        genres = tuple(sorted({document.genre for document in documents} - {""}))
+        words = () if self.model.encoder_settings else (*self.embeddings, *frequent_words(documents))
+        blueprint = Blueprint(
+            config.architecture, self.model.encoder.shape, corpora, genres, tuple(dict.fromkeys(words))
+        )
+        torch.manual_seed(config.seed)
+        task = self.model.tasks[config.task] = TASKS[config.task](blueprint).to(self.model.device)
+
+        context = task.core.context
+        if isinstance(context, Context):
+            sample = next(batches((documents[i] for i in torch.randperm(len(documents))), STANDARDISE_WORDS))
+            context.standardiser.fit(encoding.vectors for encoding in self.cache.read(sample))
+        elif self.embeddings:
+            context.table.weight[1 : 1 + len(self.embeddings)] = torch.from_numpy(
+                np.stack([*self.embeddings.values()])
+            )
+
+    def _architecture(self, config: Config) -> Architecture:
+        if (config.architecture.vectors == "encoder") != bool(self.model.encoder_settings):
+            raise InputError(
+                f"{config.init} and the new task must both have an encoder, or both the paper preset."
+            )
+        if not config.embeddings:
+            return config.architecture
+        words = {form for each in self.documents for word in each.words for form in (word, word.lower())}
+        self.embeddings = read_embeddings(Path(config.embeddings), words)
+        width = len(next(iter(self.embeddings.values())))
+        return validate(Architecture, vars(config.architecture) | {"width": width}, config.embeddings)
+
+
+def _new_model(config: Config, documents: list[Document]) -> Model:
+    lang = config.lang or language.detect(word for each in documents[:100] for word in each.words)
+    encoder = EncoderSettings(config.encoder or DEFAULTS[lang], layers=config.layers)
+    has_encoder = config.architecture.vectors == "encoder"
+    return Model(lang, encoder if has_encoder else None, {}, choose_device(config.device), config.precision)
+
+
+def _read(config: Config) -> list[tuple[Source, Source]]:
+    """Pairs of training and dev data."""
+    if config.data and not (config.train or config.dev):
+        # --source is for the licensed ones. With none of those, the first corpus refuses it.
+        held = [name for name in config.data if corpora.find(name).needs_source] or config.data
+        folders = [(name, config.source if name in held else None) for name in config.data]
+        return [(Source.named(name, "train", at), Source.named(name, "dev", at)) for name, at in folders]
+    if config.train and config.dev and not config.data:
+        return [(Source.files([config.train]), Source.files([config.dev]))]
+    raise InputError("Name corpora with --data, or give files of your own with both --train and --dev.")
