@@ -1,27 +1,35 @@
 PYTHON ?= python3
 VENV ?= .venv
-BIN := $(VENV)/bin
+BIN := $(abspath $(VENV))/bin
 
-.PHONY: demo test lint types
+# mypy and import-linter cannot follow setup.cfg's package_dir, so they read a copy laid out as installed.
+IN_COPY = copy=$$(mktemp -d) && trap 'rm -r "$$copy"' EXIT && \
+	cp -r corefrl benchmarks pyproject.toml "$$copy" && cp -r tasks metrics "$$copy/corefrl" && cd "$$copy" &&
+
+.PHONY: demo test lint types wheel
 
 demo: $(VENV)/.installed
-	$(BIN)/corefrl train --task coref --objective reward-rescaling
-	$(BIN)/corefrl train --task zp --objective reinforce
+	"$(BIN)/corefrl" train --task coref --objective reward-rescaling
+	"$(BIN)/corefrl" train --task zp --objective reinforce
 
 test: $(VENV)/.installed
-	$(BIN)/pytest
+	"$(BIN)/pytest"
 
 lint: $(VENV)/.installed
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	$(IN_COPY) "$(BIN)/lint-imports" --no-cache
 
-# mypy cannot follow setup.cfg's package_dir, so it reads a copy that is laid out as installed.
 types: $(VENV)/.installed
-	copy=$$(mktemp -d) && trap 'rm -r "$$copy"' EXIT && \
-	cp -r corefrl benchmarks "$$copy" && cp -r tasks metrics "$$copy/corefrl" && cd "$$copy" && \
-	"$(abspath $(BIN))/mypy" --config-file "$(CURDIR)/pyproject.toml" --cache-dir "$(CURDIR)/.mypy_cache" corefrl benchmarks
+	$(IN_COPY) "$(BIN)/mypy" --cache-dir "$(CURDIR)/.mypy_cache" corefrl benchmarks
+
+# The sdist, the wheel from the sdist, and a trial of that wheel away from the checkout.
+wheel: $(VENV)/.installed
+	rm -rf dist
+	"$(BIN)/python" -m build --quiet
+	.ci/try-install "$(BIN)/python" dist/*.whl
 
 $(VENV)/.installed: setup.cfg constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	"$(BIN)/pip" install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@

@@ -45,9 +45,7 @@ def main(start: str, out: str, candidates: str = "detected") -> None:
         right, zeros = right + round(overall["recall"] * overall["zeros"]), zeros + overall["zeros"]
         on_offer += evaluation.scores["candidate_recall"] * overall["zeros"]
     low, high = binomtest(right, zeros).proportion_ci(method="wilson")
-    print(
-        f"{right} of {zeros} right: {right / zeros:.1%} ({low:.1%} to {high:.1%}); on offer {on_offer / zeros:.1%}"
-    )
+    print(f"F {right / zeros:.1%} ({low:.1%} to {high:.1%}) over {zeros}; on offer {on_offer / zeros:.1%}")
 
 
 if __name__ == "__main__":

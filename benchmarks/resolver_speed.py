@@ -13,6 +13,9 @@ import corefrl
 from corefrl import corpora
 from corefrl.checkpoint import Model
 from corefrl.encoders.transformer import BATCH, WINDOW, Encoder
+from corefrl.language import join
+
+TEXTS = {"en": (("sample-en", 34), ("ontogum", 6)), "zh": (("sample-zh", 30), ("mmc-zh", 12))}
 
 
 def seconds(function: Callable[..., object], *arguments: object) -> float:
@@ -36,7 +39,7 @@ def bare(encoder: Encoder, texts: list[str]) -> None:
 
 def main(model: str, mode: str) -> None:
     resolver = corefrl.load(model)
-    resolver.resolve("She warms up. It helps.")
+    resolver.resolve("Warm up.")
     if mode == "book":
         words = [word for document in corpora.find("litbank").load("train") for word in document.words]
         short, long = (seconds(resolver.resolve, " ".join(words[:n])) for n in (10_000, 100_000))
@@ -46,13 +49,15 @@ def main(model: str, mode: str) -> None:
         )
         return
     encoder = Model.load(model).encoder
-    for corpus, count in (("sample-en", 34), ("ontogum", 6)):
-        texts = [" ".join(document.words) for document in corpora.find(corpus).load("train")[:count]]
+    assert isinstance(encoder, Encoder)
+    for corpus, count in TEXTS[resolver.lang]:
+        documents = corpora.find(corpus).load("train")[:count]
+        texts = [join(document.words) for document in documents]
         times = [
             (seconds(list, resolver.resolve_many(texts)), seconds(bare, encoder, texts)) for _ in range(3)
         ]
         ours, theirs = map(min, zip(*times, strict=True))
-        words_each = sum(len(text.split()) for text in texts) / count
+        words_each = sum(len(each.words) for each in documents) / count
         print(
             f"{count} texts of {words_each:.0f} words, {encoder.dtype}: "
             f"{count * words_each / ours:.0f} words a second, {ours / theirs:.2f} times the encoder's time"

@@ -1,5 +1,6 @@
 """A model's answers for unlabelled documents."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, tee
 from pathlib import Path
@@ -33,6 +34,10 @@ def predict_files(
         format, *others = dict.fromkeys(map(formats.format_of, paths))
         if others:
             raise InputError(f"The inputs mix {format} and {others[0]}. Choose the output's with --format.")
+    if "coref" not in model.tasks:
+        warnings.warn(
+            "Only zeros are predicted. Any clusters in the output are the input's own.", stacklevel=2
+        )
     records = (record for path in paths for record in formats.read_records(path, streaming=True))
     ahead, behind = tee((record, record.document()) for record in records)
     linked = zip(

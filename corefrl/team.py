@@ -21,13 +21,13 @@ class Team:
     size: int = 1
 
     @staticmethod
-    def join() -> "Team":
+    def join(device: str | None = None) -> "Team":
         if int(os.environ.get("WORLD_SIZE", 1)) == 1:
             return Team()
         if not distributed.is_initialized():
-            if torch.cuda.is_available():
+            if on_gpus := torch.cuda.is_available() and device in (None, "cuda"):
                 torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)))
-            distributed.init_process_group("cpu:gloo,cuda:nccl" if torch.cuda.is_available() else "gloo")
+            distributed.init_process_group("cpu:gloo,cuda:nccl" if on_gpus else "gloo")
         return Team(distributed.get_rank(), distributed.get_world_size())
 
     @property

@@ -44,3 +44,18 @@ def test_the_language_is_that_of_most_words():
 def test_quotations_are_numbered():
     words = ['"', "Go", '"', "he", "said", "“", "No", "”", "."]
     assert list(language.quotations(words)) == [1, 1, 0, 0, 0, 2, 2, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_name"),
+    [
+        ("陈柏宇", True),
+        ("老周", True),
+        ("哈利·波特", True),
+        ("方法", False),
+        ("张三的", False),
+        ("妹妹", False),
+    ],
+)
+def test_chinese_names_are_told_by_their_surname(text, is_name):
+    assert (language.kind(list(text)) == language.Kind.NAME) == is_name

@@ -13,6 +13,7 @@ Counts = NDArray[np.float64]  # [n_documents, n_metrics, 4] the numbers of a Sco
 
 RESAMPLES = 10_000
 BLOCK = 200_000  # draws at once, so that memory does not grow with the resamples
+FEW = 5  # with fewer documents, resampling them says nothing
 TIE = 1e-12
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from corefrl import corpora
 from corefrl.analysis.evaluation import Evaluation, evaluate
 from corefrl.checkpoint import Model, check_format
 from corefrl.dataset import Source
@@ -62,5 +63,6 @@ def _as_in_run(request: Request, path: Path) -> Request:
         raise InputError(f"{path} was trained on files, so it has no test split. Name the file.")
     own = {name: getattr(request, name) or run[name] for name in _INHERITED}
     if run["data"]:
+        own["source"] = own["source"] if corpora.find(run["data"][0]).needs_source else request.source
         return replace(request, data=run["data"][0], **own)
     return replace(request, files=[run[request.split or "dev"]], **own)

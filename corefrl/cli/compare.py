@@ -1,6 +1,7 @@
 """`corefrl compare`."""
 
 import json
+import warnings
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -39,6 +40,8 @@ def compare(
         counts.append(significance.counts([significance.parts(each, metric) for each in documents.values()]))
     if not counts[0][..., 1].any():
         raise InputError(f"{key}: the key has nothing that {metric} counts.")
+    if len(documents) < significance.FEW:
+        warnings.warn(f"With only {len(documents)} documents, the tests mean little.", stacklevel=1)
     systems = [
         {"response": str(path), "score": float(significance.mean_f1(each.sum(0)))}
         for path, each in zip(responses, counts, strict=True)

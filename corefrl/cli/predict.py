@@ -52,7 +52,7 @@ def predict(
     from corefrl.prediction import predict_files
     from corefrl.team import Team
 
-    team, failures = Team.join(), 0
+    team, failures = Team.join(device), 0
     if team.size > 1 and not all(path.is_file() or path.is_dir() for path in inputs):
         raise InputError("Under torchrun every process reads the input, so it must be files, not a stream.")
     loaded = Model.load(model, device, encoder, precision).only(task)

@@ -27,8 +27,9 @@ class VectorCache:
     def fill(self, documents: Sequence[Document]) -> Iterator[int]:
         """Encode what is not yet cached, and yield the number of words done at each step."""
         for batch in batches(documents, WORDS_AT_ONCE):
-            if folder := self.folder:
-                self._store(folder, [document for document in batch if not _path(folder, document).exists()])
+            # Rounding depends on the batch, so one that a kill cut short is encoded whole again.
+            if (folder := self.folder) and not all(_path(folder, each).exists() for each in batch):
+                self._store(folder, batch)
             yield sum(len(document.words) for document in batch)
 
     def read(self, documents: Sequence[Document]) -> list[Encoding]:
@@ -42,14 +43,17 @@ class VectorCache:
         """An entry that is missing or damaged is made again."""
         with suppress(InputError):
             return Encoding(**tensors.read(_path(folder, document)))
-        return self._store(folder, [document])[0]
+        path = _path(folder, document)
+        path.unlink(missing_ok=True)
+        self._store(folder, [document])
+        return Encoding(**tensors.read(path))
 
-    def _store(self, folder: Path, documents: Sequence[Document]) -> list[Encoding]:
+    def _store(self, folder: Path, documents: Sequence[Document]) -> None:
+        """Entries that are there stay as they are, since another run may be reading them."""
         files.make_folder(folder)
-        encodings = self.encoder.encode(documents)
-        for document, encoding in zip(documents, encodings, strict=True):
-            tensors.write(_path(folder, document), encoding._asdict())
-        return encodings
+        for document, encoding in zip(documents, self.encoder.encode(documents), strict=True):
+            if not (path := _path(folder, document)).exists():
+                tensors.write(path, encoding._asdict())
 
 
 def _path(folder: Path, document: Document) -> Path:

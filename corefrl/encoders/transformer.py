@@ -143,8 +143,11 @@ def _locate(settings: EncoderSettings) -> tuple[EncoderSettings, Path]:
         folder = Path(settings.name).resolve()
         return replace(settings, name=str(folder), revision=None), folder
     cached = try_to_load_from_cache(settings.name, "model.safetensors", revision=settings.revision)
-    with _quiet() if cached else nullcontext():  # a real download shows its progress
-        folder = Path(snapshot_download(settings.name, revision=settings.revision, allow_patterns=FILES))
+    try:
+        with _quiet() if cached else nullcontext():  # a real download shows its progress
+            folder = Path(snapshot_download(settings.name, revision=settings.revision, allow_patterns=FILES))
+    except Exception as error:  # those of its transports share no base
+        raise OSError(str(error) or type(error).__name__) from None
     return replace(settings, revision=folder.name), folder
 
 
@@ -155,9 +158,17 @@ def _load(
     if None in (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id):
         raise ValueError("it is not an encoder of BERT's kind, with CLS, SEP and padding tokens")
     with _quiet():
-        network = transformers.AutoModel.from_pretrained(
-            folder, config=config, dtype=dtype, use_safetensors=True, trust_remote_code=False
+        network, loading = transformers.AutoModel.from_pretrained(
+            folder,
+            config=config,
+            dtype=dtype,
+            use_safetensors=True,
+            trust_remote_code=False,
+            output_loading_info=True,
         )
+    if missing := sorted(name for name in loading["missing_keys"] if not name.startswith("pooler.")):
+        raise ValueError(f"its weights lack {missing[0]}")
+    network.pooler = None  # it is not used, and may be random
     return tokenizer, network.eval()
 
 

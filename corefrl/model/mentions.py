@@ -68,8 +68,9 @@ def embed(embedder: nn.Module, text: Text, spans: Tensor, document: Tensor, logi
     last = (batch.offsets[spans[:, 1]] - 1).maximum(batch.offsets[bounds[:, 0]])
     length = (last - first + 1).clamp(min=1)
 
+    sentences = batch.sentence.tolist()
     described = batch.tensor(
-        _describe(tuple(batch.words[start:end]), () if start < end else _around(batch, at))
+        _describe(tuple(batch.words[start:end]), () if start < end else _around(batch.words, sentences, at))
         for (start, end), at in zip(spans.tolist(), word.tolist(), strict=True)
     ).view(-1, 4 + N_TERMS)
     kind, head_word, string, head = described[:, :4].unbind(1)
@@ -103,13 +104,10 @@ def buckets(distance: Tensor) -> Tensor:
     return functional.one_hot(bucket(distance), N_BUCKETS).float()
 
 
-def _around(batch: Batch, word: int) -> tuple[str, ...]:
+def _around(words: list[str], sentence: list[int], word: int) -> tuple[str, ...]:
     """The words of the same sentence that are nearest to `word`, nearest first."""
-    near = range(max(0, word - N_TERMS), min(len(batch.words), word + N_TERMS))
-    sentence = dict(zip(near, batch.sentence[near.start : near.stop].tolist(), strict=True))
-    return tuple(
-        batch.words[i] for i in sorted(near, key=lambda i: abs(i - word)) if sentence[i] == sentence[word]
-    )
+    near = sorted(range(max(0, word - N_TERMS), min(len(words), word + N_TERMS)), key=lambda i: abs(i - word))
+    return tuple(words[i] for i in near if sentence[i] == sentence[word])
 
 
 @lru_cache(maxsize=2**17)

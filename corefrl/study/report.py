@@ -54,8 +54,9 @@ def write(results: Sequence[Result], trials: list[dict[str, Any]], folder: Path)
             curves[runs[0].system][runs[0].pretrain_epochs] = float(np.mean([run.f1 for run in runs]))
         files.write_text(folder / "pretraining.svg", plots.pretraining_curves(curves))
 
+    data = "dev, which also chose the models and so flatters them" if folder.name == "dev" else "test"
     sections = [f"## {TITLES[name]}\n\n{_markdown(table)}" for name, table in tables.items()]
-    text = "\n".join([f"Setting: {results[0].scores['setting']}.\n", *sections])
+    text = "\n".join([f"On {data}. Setting: {results[0].scores['setting']}.\n", *sections])
     files.write_text(folder / "tables.md", text)
     return text
 
@@ -104,8 +105,10 @@ def _differences(systems: dict[str, list[Result]]) -> list[dict[str, Any]]:
                 "seeds p": test.pvalue
             }
         first, second = (np.sum([run.counts for run in each], axis=0, dtype=float) for each in (base, runs))
-        _, (low, high), p_value = significance.compare(first, second)
-        rows.append(row | {"documents low": 100 * low, "documents high": 100 * high, "documents p": p_value})
+        if len(first) >= significance.FEW:
+            _, (low, high), p_value = significance.compare(first, second)
+            row |= {"documents low": 100 * low, "documents high": 100 * high, "documents p": p_value}
+        rows.append(row)
     return rows
 
 

@@ -12,6 +12,7 @@ from corefrl.dataset import Source
 from corefrl.exceptions import InputError
 from corefrl.study.plan import Plan, Settings, System
 from corefrl.tasks import TASKS
+from corefrl.team import Team
 from corefrl.training import folder
 from corefrl.training.config import configure, merge
 from corefrl.training.run import Run
@@ -38,6 +39,8 @@ class Study:
         self.plan, self.request, self.out, self.report = plan, request, out, report
         self.trials: list[dict[str, Any]] = []
         self.done: set[Path] = set()
+        if Team.join("cpu").size > 1:
+            raise InputError("A study runs in one process. Leave out torchrun.")
         if not any(out.glob("seed-*")):
             files.check_unused(out)
         # What is wrong shows now, not hours later.

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from corefrl.formats.source import sniff
 from corefrl.text.segmentation import MAX_CHARACTERS
 
 HEAD = 20  # lines, by which a file's kind is told
+MAX_BYTES = 250_000_000  # of a line, and of a file that is not jsonlines
 OBJECT = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"')
 # An array, or an object that is spread over several lines.
 WHOLE_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*("|\{\s*"|null\b|\]\s*$)|\{[ \t]*\r?\n\s*")')
@@ -51,7 +53,14 @@ def read_texts(path: Path) -> Iterator[Entry | InputError]:
             if line.strip(b"\xef\xbb\xbf \t\r\n")
         )
         return
-    content = b"".join(chain(head, lines))
+    content = bytearray()
+    for line in chain(head, lines):
+        content += line
+        if len(content) > MAX_BYTES:
+            yield InputError(
+                f"{path}: it has over {MAX_BYTES:,} bytes. Split it into jsonlines, a text a line."
+            )
+            return
     try:
         text = content.decode("utf-8-sig")
         values = json.loads(text) if WHOLE_JSON.match(content) else None
@@ -71,7 +80,10 @@ def _lines(path: Path) -> Iterator[bytes]:
     """Bytes, so that line endings stay as they are and one undecodable record spoils no other."""
     try:
         with open(sys.stdin.fileno() if str(path) == "-" else path, "rb", closefd=str(path) != "-") as file:
-            yield from file
+            for number, line in enumerate(iter(partial(file.readline, MAX_BYTES), b""), start=1):
+                if len(line) == MAX_BYTES:
+                    raise InputError(f"{path}:{number}: the line has over {MAX_BYTES:,} bytes. Split it.")
+                yield line
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
 

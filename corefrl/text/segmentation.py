@@ -55,10 +55,14 @@ def segment(
         raise InputError(
             f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Split it."
         )
-    readable, mentions = _curl_quotes(UNREADABLE.sub(" ", text)), check_offsets(text, mentions)
+    readable, mentions = _curl_quotes(UNREADABLE.sub(" ", text), lang), check_offsets(text, mentions)
     if tokens is None:
-        words = list(_words(readable))
         voices = turns.labelled(readable) if speakers is None else turns.given(turns.lines(text), speakers)
+        # To the Chinese model, a name before a turn would look like its subject.
+        unlabelled = lang == "zh" and voices and speakers is None and not mentions
+        words = list(
+            _words(turns.LABEL.sub(lambda label: " " * len(label[0]), readable) if unlabelled else readable)
+        )
         starts = {*_sentence_starts(readable, lang), *(start for start, _ in voices)}
     else:
         words, first_words = _align(text, tokens)
@@ -95,8 +99,10 @@ def check_offsets(text: str, mentions: Iterable[Any], zeros: bool = False) -> li
     return checked
 
 
-def _curl_quotes(text: str) -> str:
+def _curl_quotes(text: str, lang: str) -> str:
     """Quotation marks as “ and ”, while the spaces around them still show which is which."""
+    if lang == "zh":  # with no spaces, they alternate
+        return re.sub(r'"([^"\n]*)"', r"“\1”", text)
     if not re.search('["“]', text):  # British style
         text = re.sub(
             r"(?<![^\s(])[‘']([A-Z](?:[^‘'’\n]|\n(?!\s*\n)|\b['’]\b){0,2000}+)(?<=[,.!?])['’]", r"“\1”", text

@@ -26,7 +26,7 @@ from corefrl.training.setup import Setup
 class Run:
     def __init__(self, config: Config, out: str | Path | None = None, resume: bool = False) -> None:
         """Nothing is written before `epochs` is called."""
-        self.team, self.resume = Team.join(), resume
+        self.team, self.resume = Team.join(config.device), resume
         self.folder = Path(
             self.team.gather(str(folder.choose(out, f"{config.task}-{config.objective}", resume)))[0]
         )
@@ -58,6 +58,7 @@ class Run:
                 folder.write_log(self.folder, state.log)
                 files.write_text(self.folder / "curves.svg", training_curves(state.log))
                 (self.folder / folder.STATE).unlink(missing_ok=True)
+            self.team.gather()  # nobody returns before the models are on disk
 
     def evaluate_best(self) -> Evaluation:
         """The best model of a run that has ended, on the first dev data."""
@@ -123,5 +124,9 @@ class Run:
             "settings": asdict(self.config),
             "encoder": encoder and asdict(encoder),
             "versions": {name: version(name) for name in ("corefrl", "torch", "transformers", "numpy")},
-            "checksums": {dataset.name: dataset.checksum for dataset in setup.train + setup.devs},
+            "checksums": {
+                f"{dataset.setting.corpus} {split}".strip(): dataset.checksum
+                for split, datasets in {"train": setup.train, "dev": setup.devs}.items()
+                for dataset in datasets
+            },
         }

@@ -21,7 +21,7 @@ from corefrl.model.context import Context
 from corefrl.model.core import Blueprint
 from corefrl.model.lexicon import frequent_words
 from corefrl.tasks import TASKS
-from corefrl.training.config import Config, preset
+from corefrl.training.config import Config, configure, preset
 from corefrl.validation import validate
 
 STANDARDISE_WORDS = 20_000  # how much text the encoder's means and deviations are taken from
@@ -49,7 +49,9 @@ class Setup:
             model.check_language(dataset.documents)
         trained = model.tasks.get(config.task)
         self.embeddings: dict[str, np.ndarray] = {}
-        architecture = trained.blueprint.architecture if trained else self._architecture(config)
+        architecture = (
+            _kept(trained.blueprint.architecture, config) if trained else self._architecture(config)
+        )
         if config.fine_tune:
             model.unfreeze(config.task)
         self.cache = VectorCache(model.encoder)
@@ -106,6 +108,19 @@ class Setup:
         self.embeddings = read_embeddings(Path(config.embeddings), words)
         width = len(next(iter(self.embeddings.values())))
         return validate(Architecture, vars(config.architecture) | {"width": width}, config.embeddings)
+
+
+def _kept(architecture: Architecture, config: Config) -> Architecture:
+    """A trained model's architecture, if the settings ask for no other."""
+    usual = configure(
+        {"task": config.task, "objective": config.objective, "preset": config.preset}
+    ).architecture
+    for name, asked in vars(config.architecture).items():
+        if asked not in (getattr(architecture, name), getattr(usual, name)):
+            raise InputError(
+                f"{config.init} keeps its architecture: its {name} is {getattr(architecture, name)}."
+            )
+    return architecture
 
 
 def _new_model(config: Config, documents: list[Document]) -> Model:

@@ -75,6 +75,7 @@ class Policy(nn.Module):
         self.detector = GapDetector(architecture)
         self.embedder = make_embedder(architecture, for_zeros=True)
         self.features = nn.Linear(N_FEATURES, hidden, bias=False)
+        nn.init.zeros_(self.features.weight)  # so that a feature that training never saw does nothing
         self.history = nn.Linear(2 * self.embedder.width, hidden, bias=False)
         self.remembers = architecture.history
 

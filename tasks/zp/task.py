@@ -144,14 +144,15 @@ class ZeroTask(Task):
             return total(errors.elements()).to_dict() | {"errors": {e: errors[Error[e]] for e in ERRORS}}
 
         detects = setting.gaps != "some"
-        parsed = all(key.noun_phrases for key in keys)
-        candidates = "gold" if setting.gold_mentions else "parsed" if parsed else "detected"
+        parsed = any(key.noun_phrases for key in keys)
+        found = "candidates from the data's own syntax" if parsed else "detected candidates"
+        candidates = "gold candidates" if setting.gold_mentions else found
         return {
             "overall": scores(None),
             "genres": {genre: scores(genre) for genre in sorted({key.genre for key in keys} - {""})},
             "settings": {name: in_setting(name) for given, name in SETTINGS.items() if given or detects},
             "detection": detection if detects else {},
-            "setting": f"{'gold' if setting.gold_gaps else 'detected'} gaps, {candidates} candidates",
+            "setting": f"{'gold' if setting.gold_gaps else 'detected'} gaps, {candidates}",
         }
 
     @staticmethod

@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 import torch
 
+from corefrl import tensors
 from corefrl.document import Document
 from corefrl.encoders import pieces, transformer
 from corefrl.encoders.cache import VectorCache
@@ -64,3 +67,12 @@ def test_pickled_weights_are_not_loaded(encoder_folder, encoder, tmp_path):
     torch.save(encoder.network.state_dict(), tmp_path / "pytorch_model.bin")
     with pytest.raises(InputError, match="safetensors"):
         transformer.Encoder(transformer.EncoderSettings(str(tmp_path)), torch.device("cpu"))
+
+
+def test_an_encoder_that_lacks_a_weight_is_refused(encoder_folder, tmp_path):
+    weights = shutil.copytree(encoder_folder, tmp_path / "encoder") / "model.safetensors"
+    tensors.write(
+        weights, {name: each for name, each in tensors.read(weights).items() if "layer.1.output" not in name}
+    )
+    with pytest.raises(InputError, match=r"lack encoder\.layer\.1\.output"):
+        transformer.Encoder(transformer.EncoderSettings(str(weights.parent)), torch.device("cpu"))

@@ -1,5 +1,6 @@
 import pytest
 
+from corefrl.exceptions import InputError
 from corefrl.text.inputs import Entry, is_corpus, read_texts
 
 BOM = b"\xef\xbb\xbf"
@@ -64,3 +65,12 @@ def test_a_corpus_is_never_read_as_text(content, file):
     assert is_corpus(file(content))
     with pytest.raises(ValueError, match="is a corpus"):
         read(file(content))
+
+
+def test_past_the_limit_a_file_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr("corefrl.text.inputs.MAX_BYTES", 50)
+    (tmp_path / "in").write_text("A line.\n" * 30)
+    assert "over 50 bytes" in str(*read_texts(tmp_path / "in"))
+    (tmp_path / "in").write_text("A line.\n" + "word " * 30)
+    with pytest.raises(InputError, match="in:2: the line has over 50 bytes"):
+        list(read_texts(tmp_path / "in"))

@@ -102,3 +102,16 @@ def test_a_mention_may_end_inside_a_word_or_hold_a_space():
 def test_what_does_not_fit_the_text_is_refused(text, options, message):
     with pytest.raises(InputError, match=message):
         segment(text, "en", **options)
+
+
+def test_chinese_chat_has_speakers_and_a_sentence_a_line():
+    long = "我昨天在你说的那家店里看到一双鞋觉得特别好看可是没有我的号码了"
+    document = segment(f"小林：{long}\n阿敏:那就算了", "zh").document
+    assert document.speakers == ("小林", "阿敏")
+    assert len(segment(f"{long}\n好的\n{long}", "zh").document.sentences) >= 2
+    assert not any(segment("他说：“走吧。”\n她问：“去哪儿？”", "zh").document.speakers)
+    assert document.sentences[1] == tuple("那就算了")
+
+
+def test_straight_quotation_marks_alternate_in_chinese():
+    assert "".join(segment('他说："我来。"她说："好。"', "zh").document.words) == "他说：“我来。”她说：“好。”"

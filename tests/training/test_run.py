@@ -66,3 +66,10 @@ def test_each_run_gets_a_new_folder(small, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     folders = [corefrl.train(task="zp", objective="heuristic", **small).as_posix() for _ in range(2)]
     assert folders == ["runs/zp-heuristic-1", "runs/zp-heuristic-2"]
+
+
+def test_a_model_to_start_from_keeps_its_architecture(runs, tmp_path):
+    with pytest.raises(corefrl.InputError, match="its history is True"):
+        corefrl.train(
+            task="zp", objective="heuristic", init=runs["zp"], architecture={"history": False}, out=tmp_path
+        )

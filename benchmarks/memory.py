@@ -1,0 +1,73 @@
+"""Peak memory at ten times the size, under a cap, on Linux:
+python benchmarks/memory.py train | predict MODEL
+
+`train` is one epoch on OntoGUM, and on ten copies of its train split, which share their cached vectors. `predict` takes
+100,000 words and a million, as raw texts and as CoNLL-U.
+"""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from corefrl import corpora, formats
+from corefrl.document import Document, batches
+
+CAP = 4 * 2**30  # bytes of the heap
+
+
+def measure(name: str, folder: Path, arguments: Callable[[int], list[str]]) -> None:
+    def cap() -> None:
+        resource.setrlimit(resource.RLIMIT_DATA, (CAP, CAP))
+
+    costs = []
+    for times in (1, 10):
+        command, started = [sys.executable, "-m", "corefrl", *arguments(times)], time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, preexec_fn=cap)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"{name} failed at {times} times the size")
+        costs.append((usage.ru_maxrss / 2**20, time.perf_counter() - started))
+    (small, brief), (large, long) = costs
+    print(f"{name}: {small:.2f} and {large:.2f} GiB, {large / small:.2f} times; time × {long / brief:.1f}")
+
+
+def copies(documents: list[Document], times: int) -> Iterable[Document]:
+    return (replace(each, id=f"{each.id}-{i}") for i in range(times) for each in documents)
+
+
+def main(folder: Path, mode: str, model: str = "en") -> None:
+    ontogum = corpora.find("ontogum")
+    train = ontogum.load("train")
+
+    def written(name: str, text: str) -> str:
+        (folder / name).write_text(text, encoding="utf-8")
+        return name
+
+    def training(times: int) -> list[str]:
+        own = written("train", formats.dumps(copies(train, times), "jsonl"))
+        dev = written("dev", formats.dumps(ontogum.load("dev"), "jsonl"))
+        options = "--task coref --objective reward-rescaling --pretrain-epochs 0 --epochs 1"
+        return ["train", *options.split(), "--train", own, "--dev", dev]
+
+    def texts(times: int) -> list[str]:
+        lines = (json.dumps({"text": " ".join(each.words)}) + "\n" for each in copies(sample, times))
+        return ["predict", model, written("texts", "".join(lines))]
+
+    def corpus(times: int) -> list[str]:
+        return ["predict", model, written("corpus", formats.dumps(copies(sample, times), "conllu"))]
+
+    sample = next(batches(train, 100_000))
+    for each in [training] if mode == "train" else [texts, corpus]:
+        measure(each.__name__, folder, each)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        main(Path(folder), *sys.argv[1:])
