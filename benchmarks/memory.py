@@ -1,8 +1,8 @@
 """Peak memory at ten times the size, under a cap, on Linux:
 python benchmarks/memory.py train | predict MODEL
 
-`train` is one epoch on OntoGUM, and on ten copies of its train split, which share their cached vectors. `predict` takes
-100,000 words and a million, as raw texts and as CoNLL-U.
+`train` is one epoch on OntoGUM, and on ten copies of its train split, which share their cached vectors.
+`predict` takes 100,000 words and a million, as raw texts and as CoNLL-U.
 """
 
 import json

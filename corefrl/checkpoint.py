@@ -6,16 +6,18 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from corefrl import files, language, tensors
-from corefrl.document import Document
-from corefrl.encoders.embeddings import NoEncoder
-from corefrl.encoders.transformer import Encoder, EncoderSettings, Precision, choose_dtype
+from corefrl import files, tensors
+from corefrl.devices import Precision, choose_device, choose_dtype
+from corefrl.document import Document, language_of
+from corefrl.encoders.none import NoEncoder
+from corefrl.encoders.transformer import Encoder, EncoderSettings
 from corefrl.exceptions import InputError
+from corefrl.language import Lang
 from corefrl.metrics.policy import Singletons
 from corefrl.model.core import Blueprint
 from corefrl.tasks import TASKS, Task
@@ -31,14 +33,14 @@ SHIPPED = Path(__file__).parent / "shipped"
 @dataclass(frozen=True)
 class Manifest:
     format: int
-    lang: Literal["en", "zh"]
+    lang: Lang
     encoder: EncoderSettings | None
     tasks: dict[str, Blueprint]
 
 
 @dataclass
 class Model:
-    lang: Literal["en", "zh"]
+    lang: Lang
     encoder_settings: EncoderSettings | None  # None for a model with word embeddings of its own
     tasks: dict[str, Task]
     device: torch.device
@@ -75,8 +77,7 @@ class Model:
 
     def check_language(self, documents: Sequence[Document]) -> None:
         """A warning only, since a multilingual encoder may be meant to cross languages."""
-        words = [word for document in documents[:100] for word in document.words[:100]]
-        if len(words) > 5 and (lang := language.detect(words)) != self.lang:
+        if sum(len(each.words) for each in documents) > 5 and (lang := language_of(documents)) != self.lang:
             warnings.warn(f"The model is for {self.lang!r}, and the text seems to be {lang!r}.", stacklevel=2)
 
     def unfreeze(self, task: str) -> None:
@@ -109,15 +110,12 @@ class Model:
     def export(self, folder: Path) -> None:
         """Write a new folder that needs nothing else to load."""
         files.check_unused(folder)
-        try:
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(dir=folder.parent) as parent:
-                self.save(scratch := Path(parent, "model"))
-                if isinstance(self.encoder, Encoder):
-                    self.encoder.copy_files(scratch / ENCODER)
-                scratch.replace(folder)
-        except OSError as error:
-            raise InputError(f"{folder}: cannot be written: {error.strerror}.") from None
+        files.make_folder(folder.parent)
+        with files.write_errors(folder), TemporaryDirectory(dir=folder.parent) as parent:
+            self.save(scratch := Path(parent, "model"))
+            if isinstance(self.encoder, Encoder):
+                self.encoder.copy_files(scratch / ENCODER)
+            scratch.replace(folder)
 
     @staticmethod
     def load(
@@ -157,10 +155,3 @@ def check_format(stored: dict[str, Any], folder: Path) -> None:
         newer = isinstance(format, int) and format > FORMAT
         cause = "A later release wrote it. Upgrade corefrl." if newer else "corefrl did not write it."
         raise InputError(f"{folder}: its format is {format}, not {FORMAT}. {cause}")
-
-
-def choose_device(name: str | None) -> torch.device:
-    try:
-        return torch.empty(0, device=name or ("cuda" if torch.cuda.is_available() else "cpu")).device
-    except (RuntimeError, AssertionError) as error:
-        raise InputError(f"The device {name} cannot be used: {str(error).splitlines()[0]}") from None

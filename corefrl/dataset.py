@@ -110,5 +110,5 @@ def check_lengths(name: str, documents: Iterable[Document]) -> None:
         if len(document.words) > MAX_WORDS:
             raise InputError(
                 f"{name}: {document.id} has {len(document.words):,} words, and the limit is {MAX_WORDS:,}. "
-                "Split it. `corefrl predict` and `corefrl score` take any length."
+                "Split it. `corefrl predict` and `corefrl score` take far longer ones."
             )

@@ -1,6 +1,6 @@
 """The one in-memory form of a document. Offsets count its words from 0, and ends are exclusive."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, chain
@@ -76,6 +76,11 @@ class Document:
     def text(self, span: Span) -> str:
         """The span's words, with a space between them except beside a Chinese character."""
         return language.join(self.words[span.start : span.end])
+
+
+def language_of(documents: Sequence[Document]) -> language.Lang:
+    """Told from the beginnings of the first hundred."""
+    return language.detect(word for document in documents[:100] for word in document.words[:100])
 
 
 def batches(documents: Iterable[Document], words: int) -> Iterator[list[Document]]:

@@ -55,7 +55,7 @@ def _reading(path: Path) -> Iterator[None]:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path to write to; it takes `path`'s place only if the block succeeds."""
     scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex}.part")
-    with _writing(path):
+    with write_errors(path):
         try:
             yield scratch
             with scratch.open("rb+") as file:
@@ -72,17 +72,18 @@ def remove_scraps(folder: Path) -> None:
 
 
 def remove_folder(folder: Path) -> None:
-    with _writing(folder):
+    with write_errors(folder):
         shutil.rmtree(folder)
 
 
 def make_folder(folder: Path) -> None:
-    with _writing(folder):
+    with write_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def write_errors(path: Path) -> Iterator[None]:
+    """What the system refuses becomes a message that names the path."""
     try:
         yield
     except OSError as error:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum, auto
 from typing import Literal
 
+Lang = Literal["en", "zh"]
+
 
 class Kind(IntEnum):
     ZERO = 0
@@ -68,7 +70,7 @@ CHINESE_NAME = re.compile(
 LONGEST_QUOTATION = 250  # words, after which a quotation mark is taken to have been left open
 
 
-def detect(words: Iterable[str]) -> Literal["en", "zh"]:
+def detect(words: Iterable[str]) -> Lang:
     """Chinese if most words with a letter in them have a Chinese one."""
     chinese = [bool(re.search(f"[{HAN}]", word)) for word in words if TERM.search(word)]
     return "zh" if 2 * sum(chinese) > len(chinese) else "en"

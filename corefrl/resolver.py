@@ -65,6 +65,8 @@ class Resolver:
     def _resolve(
         self, passages: Iterable[Passage], gold_mentions: bool, threshold: float, singletons: bool
     ) -> Iterator[Resolution]:
+        if isinstance(singletons, str):
+            raise InputError(f"Here singletons is True or False, not {singletons!r}.")
         if not 0 <= threshold <= 1:
             raise InputError(f"threshold must lie between 0 and 1, not {threshold}.")
         setting = Setting(singletons="keep" if singletons else "drop", gold_mentions=gold_mentions)

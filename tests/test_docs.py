@@ -31,7 +31,7 @@ def blocks(language):
 
 @pytest.fixture
 def workplace(small, runs, tmp_path, monkeypatch):
-    """A folder with the files that the examples name, in which training is quick and nothing is downloaded."""
+    """A folder with the files that the examples name. Training is quick, and nothing is downloaded."""
     monkeypatch.chdir(tmp_path)
     configure = config.configure
     monkeypatch.setattr(config, "configure", lambda options: configure(small | options))

@@ -13,6 +13,7 @@ from typer.main import get_command
 import corefrl
 from corefrl import corpora, formats
 from corefrl.cli import app
+from corefrl.objectives import OBJECTIVES
 
 HERE = Path(__file__).parent
 PUBLIC = {
@@ -20,7 +21,7 @@ PUBLIC = {
     "corefrl.document": ["Document", "Span", "Gap", "Constituent"],
     "corefrl.metrics": import_module("corefrl.metrics").__all__,
     "corefrl.objectives": ["Objective", "Rollout", "LossSettings"],
-    "corefrl.corpora": ["find", "Corpus"],
+    "corefrl.corpora": ["find"],
     "corefrl.formats": ["read", "format_of", "dumps", "annotate"],
     "corefrl.formats.scoring": ["score_files"],
 }
@@ -49,6 +50,8 @@ def python():
                         else [f"{path}.{member}"]
                     )
     yield from (f"corpus {name}" for name in corpora.CORPORA)
+    yield from signature("corefrl.corpora.Corpus.load", corpora.Corpus.load)
+    yield from (f"objective {name}" for name in OBJECTIVES)
 
 
 def flags(name, command):

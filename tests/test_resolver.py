@@ -91,6 +91,7 @@ def test_text_in_another_language_gets_a_warning(resolver):
         (lambda resolver: list(resolver.resolve_many(["a", None])), r"texts\[1\]"),
         (lambda resolver: resolver.resolve(["a", "b"]), "must be a string"),
         (lambda resolver: resolver.resolve("a", threshold=50), "between 0 and 1"),
+        (lambda resolver: resolver.resolve("a", singletons="drop"), "True or False"),
         (lambda resolver: corefrl.load("english"), r"shipped model \(en, zh\)"),
     ],
 )

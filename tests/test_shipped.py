@@ -1,4 +1,4 @@
-"""The shipped models' answers. These tests need the encoders, and skip where the model hub is out of reach."""
+"""The shipped models' answers. These tests skip where the model hub, and so the encoder, is out of reach."""
 
 import doctest
 from pathlib import Path

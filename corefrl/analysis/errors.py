@@ -57,7 +57,7 @@ def summarise(evaluation: Evaluation) -> dict[str, Any]:
         **{
             name: value
             for name, value in evaluation.scores.items()
-            if name in ("settings", "detection", "setting")
+            if name in ("by_gaps", "detection", "setting")
         },
     }
 

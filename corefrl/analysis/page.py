@@ -8,11 +8,10 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from corefrl import language
 from corefrl.analysis.cases import cases
 from corefrl.analysis.errors import DISTANCES, band
 from corefrl.analysis.evaluation import Evaluation
-from corefrl.document import Document
+from corefrl.document import Document, language_of
 from corefrl.tasks.mistakes import Mistake
 
 
@@ -46,7 +45,7 @@ def render(systems: Mapping[str, Evaluation]) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters["sha256"] = _sha256
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    lang = language.detect(word for key in keys[:100] for word in key.words[:100])
+    lang = language_of(keys)
     return environment.from_string(template).render(
         systems=systems, first=first, lang=lang, data=data, style=style, script=script
     )

@@ -93,12 +93,7 @@ def cache(
 
 def _prepare(paths: list[Path]) -> None:
     for path in paths:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(
-                f"{path.parent}: cannot be made a folder: {error.strerror}. Name another --out."
-            ) from None
+        files.make_folder(path.parent)
         if path.exists():
             raise InputError(f"{path}: the file exists. Remove it, or name another --out.")
 

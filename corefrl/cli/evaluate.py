@@ -19,6 +19,7 @@ def evaluate(
     gold_gaps: options.GoldGaps = False,
     encoder: options.Encoder = None,
     device: options.Device = None,
+    precision: options.Precision = None,
     as_json: options.Json = False,
 ) -> None:
     """Score a model on labelled data."""
@@ -26,7 +27,7 @@ def evaluate(
     from corefrl.checkpoint import Model
 
     request = Request(files or (), data, split, source, task, singletons, gold_mentions, gold_gaps)
-    loaded = Model.load(model, device, encoder)
+    loaded = Model.load(model, device, encoder, precision)
     scores = evaluate_model(loaded, model, request).scores
     if as_json:
         results.print(json.dumps(scores))

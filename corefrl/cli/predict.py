@@ -18,7 +18,7 @@ def predict(
         list[Path],
         Argument(help='Text files, jsonlines with a "text" field, or - for standard input; or corpora.'),
     ],
-    output: Annotated[Path | None, Option(help="By default, standard output.")] = None,
+    output: Annotated[Path | None, Option("--output", "--out", help="By default, standard output.")] = None,
     format: Annotated[
         Literal["jsonl", "conll", "conllu", "text"] | None,
         Option(help="By default jsonl for raw text, or colours on a terminal; for a corpus, its own format."),

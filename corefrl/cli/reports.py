@@ -64,7 +64,7 @@ def _print_settings(scores: dict[str, Any]) -> None:
     if "detection" not in scores:
         return
     shown = table("", "recall", "precision", "F", "FN", "FA", "WL")
-    for name, row in scores.get("settings", {}).items():
+    for name, row in scores.get("by_gaps", {}).items():
         shown.add_row(name.replace("_", " "), *_percentages(row), *map(str, row["errors"].values()))
     for name, row in scores["detection"].items():
         shown.add_row(f"detection: {name}", *_percentages(row))

@@ -24,7 +24,7 @@ def score(
         Literal["conll2012"] | None, Option(help="Print the totals in the Perl scorer's lines.")
     ] = None,
     metric: Annotated[
-        Literal["all", "muc", "bcub", "ceafm", "ceafe", "blanc"],
+        Literal["all", "muc", "bcub", "b3", "ceafm", "ceafe", "blanc"],
         Option(help="With --report: the Perl scorer's first argument."),
     ] = "all",
     as_json: options.Json = False,
@@ -46,7 +46,9 @@ def score(
         gc.enable()
     each = {name: scores.to_dict() for name, scores in documents.items() if per_document}
     if report:
-        results.file.write(conll2012_report(total, metric))  # rich would turn its tabs into spaces
+        results.file.write(
+            conll2012_report(total, "bcub" if metric == "b3" else metric)
+        )  # rich would turn its tabs into spaces
     elif as_json:
         results.print(json.dumps(total.to_dict() | ({"documents": each} if per_document else {})))
     else:

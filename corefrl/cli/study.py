@@ -47,6 +47,7 @@ def study(
     gold_mentions: options.GoldMentions = False,
     gold_gaps: options.GoldGaps = False,
     device: options.Device = None,
+    precision: options.Precision = None,
 ) -> None:
     """For each seed, pretrain once and train every objective from that. Ends with tables and plots."""
     given = dict(locals())

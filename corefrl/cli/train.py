@@ -71,7 +71,7 @@ def train(
 def print_epoch(line: dict[str, Any]) -> None:
     errors = "  ".join(f"{error} {count}" for error, count in line["errors"].items())
     notes.print(
-        f"{line['stage']:>16} {line['epoch']:2}  loss {line['loss']:.3f}  "
+        f"{line['stage']:>21} {line['epoch']:2}  loss {line['loss']:.3f}  "
         f"reward {100 * line['reward']:5.1f}  dev F1 {100 * line['dev_f1']:5.1f}  "
         f"{errors}  {line['seconds']:.0f}s"
     )

@@ -17,6 +17,7 @@ from corefrl.corpora.corpus import Corpus
 from corefrl.corpora.download import DATA
 from corefrl.document import Document, Gap, Span
 from corefrl.exceptions import InputError
+from corefrl.language import Lang
 
 SPLITS = ("train", "dev", "test")
 WORD = {"en": r"[^\s\[\]∅]+", "zh": r"[A-Za-z0-9]+|[^\s\[\]∅]"}
@@ -78,7 +79,7 @@ def _bundled(
     description: str,
     splits: tuple[str, ...] = ("train", "dev"),
 ) -> Corpus:
-    lang: Literal["en", "zh"] = "zh" if name.endswith("zh") else "en"
+    lang: Lang = "zh" if name.endswith("zh") else "en"
     return Corpus(
         name=name,
         lang=lang,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from corefrl import files, tensors
 from corefrl.document import Document, batches
-from corefrl.encoders.embeddings import NoEncoder
+from corefrl.encoders.none import NoEncoder
 from corefrl.encoders.transformer import Encoder, Encoding
 from corefrl.exceptions import InputError
 

@@ -1,31 +1,14 @@
-"""For a model with word embeddings of its own: no encoder to run, and files to start them from."""
+"""Files of pretrained word embeddings."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from corefrl import files
-from corefrl.document import Document
-from corefrl.encoders.transformer import Encoding
 from corefrl.exceptions import InputError
 
 MOST_FREQUENT = 50_000  # how many of a file's first words are kept, beside those of the training data
-
-
-class NoEncoder:
-    """Each word is one piece, with no vector."""
-
-    settings = None
-    shape = (0, 0)
-
-    def __init__(self, device: torch.device, dtype: torch.dtype) -> None:
-        self.device, self.dtype = device, dtype
-
-    def encode(self, documents: Sequence[Document]) -> list[Encoding]:
-        lengths = (len(document.words) for document in documents)
-        return [Encoding(torch.empty(n, 0, 0), torch.arange(n + 1)) for n in lengths]
 
 
 def read_embeddings(path: Path, wanted: Container[str]) -> dict[str, np.ndarray]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import torch
 import transformers
@@ -15,15 +15,13 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from corefrl import tensors
+from corefrl.devices import Precision, choose_dtype
 from corefrl.document import Document
 from corefrl.encoders import pieces
 from corefrl.exceptions import InputError
 
 DEFAULTS = {"en": "FacebookAI/roberta-base", "zh": "google-bert/bert-base-chinese"}
 FILES = ["config.json", "model*.safetensors*", "*token*.json", "vocab.*", "merges.txt", "*.model"]
-Precision = Literal["fp32", "bf16"]
-
-DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16}
 WINDOW = 512  # pieces, the two special ones included
 BATCH = 1024  # pieces a forward pass, padding included
 
@@ -185,16 +183,3 @@ def _quiet() -> Iterator[None]:
         logging.set_verbosity(verbosity)
         if bars:
             logging.enable_progress_bar()
-
-
-def choose_dtype(device: torch.device, precision: Precision | None) -> torch.dtype:
-    """bfloat16 is several times as fast where the processor has it, and far slower where it has not."""
-    if precision not in (None, *DTYPES):
-        raise InputError(f"precision must be {' or '.join(DTYPES)}, not {precision!r}.")
-    if precision:
-        return DTYPES[precision]
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return torch.bfloat16 if native else torch.float32

@@ -21,7 +21,7 @@ class Embedded(NamedTuple):
 class SpanEmbedder(nn.Module):
     """The first and last piece, a learned soft head, length, kind, and the detector's opinion."""
 
-    def __init__(self, architecture: Architecture, for_zeros: bool) -> None:
+    def __init__(self, architecture: Architecture) -> None:
         super().__init__()
         self.width, self.max_span = architecture.width, architecture.max_span
         self.attention = nn.Linear(self.width, 1)
@@ -57,7 +57,7 @@ class SpanEmbedder(nn.Module):
 class WordEmbedder(nn.Module):
     """The embeddings of seven words and five averages, joined with length, kind, position and nesting."""
 
-    def __init__(self, architecture: Architecture, for_zeros: bool) -> None:
+    def __init__(self, architecture: Architecture) -> None:
         super().__init__()
         self.width = 12 * architecture.width + N_BUCKETS + len(Kind) + 2
         self.dropout = nn.Dropout(architecture.dropout)
@@ -115,9 +115,9 @@ class RecurrentEmbedder(nn.Module):
 def make_embedder(
     architecture: Architecture, for_zeros: bool = False
 ) -> SpanEmbedder | WordEmbedder | RecurrentEmbedder:
-    if architecture.vectors == "encoder":
-        return SpanEmbedder(architecture, for_zeros)
-    return (RecurrentEmbedder if architecture.vectors == "rnn" else WordEmbedder)(architecture, for_zeros)
+    if architecture.vectors == "rnn":
+        return RecurrentEmbedder(architecture, for_zeros)
+    return SpanEmbedder(architecture) if architecture.vectors == "encoder" else WordEmbedder(architecture)
 
 
 def _at(text: Text, words: Tensor, extents: Extents) -> Tensor:

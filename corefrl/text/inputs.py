@@ -54,8 +54,8 @@ def read_texts(path: Path) -> Iterator[Entry | InputError]:
         )
         return
     content = bytearray()
-    for line in chain(head, lines):
-        content += line
+    for part in chain(head, lines):
+        content += part
         if len(content) > MAX_BYTES:
             yield InputError(
                 f"{path}: it has over {MAX_BYTES:,} bytes. Split it into jsonlines, a text a line."

@@ -9,7 +9,9 @@ from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, Positiv
 
 from corefrl import corpora
 from corefrl.dataset import MAX_WORDS
+from corefrl.devices import Precision
 from corefrl.exceptions import InputError
+from corefrl.language import Lang
 from corefrl.metrics.policy import Reward, Singletons
 from corefrl.model.architecture import Architecture, Rate
 from corefrl.objectives import OBJECTIVES
@@ -30,7 +32,7 @@ class Config:
     source: str | None = None  # the folder of a corpus that you hold
     train: str | None = None  # or files of your own
     dev: str | None = None
-    lang: Literal["en", "zh"] | None = None  # by default the corpus's, or told from the words
+    lang: Lang | None = None  # by default the corpus's, or told from the words
     singletons: Singletons | None = None  # by default the corpus's, or as the files mark them
     gold_mentions: bool = False
     gold_gaps: bool = False
@@ -56,7 +58,7 @@ class Config:
     batch_words: PositiveInt = 400  # a step takes whole documents until it has this many words
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     device: str | None = None  # by default the best there is
-    precision: Literal["fp32", "bf16"] | None = None  # by default the fastest
+    precision: Precision | None = None  # by default the fastest
 
 
 def configure(options: dict[str, Any]) -> Config:

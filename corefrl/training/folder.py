@@ -37,9 +37,8 @@ def choose(out: str | Path | None, name: str, resume: bool) -> Path:
     folder = Path(out)
     if (folder / RECORD).is_file() and not resume:
         raise InputError(f"{folder} already holds a run. Name a new folder, or go on with it by --resume.")
-    if (
-        not (folder / RECORD).is_file() and not (folder / LOCK).exists()
-    ):  # a lock alone is a run that never began
+    # A run that was killed before it wrote its record has left only hidden files.
+    if not (folder / RECORD).is_file() and (not (folder / LOCK).exists() or any(folder.glob("[!.]*"))):
         files.check_unused(folder)
     return folder
 
@@ -49,12 +48,11 @@ def claim(folder: Path, record: dict[str, Any], resume: bool) -> Iterator[None]:
     """Hold the folder against other runs, and write the run's record or compare it with the one there."""
     files.make_folder(folder)
     lock = FileLock(folder / LOCK, blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"{folder}: another run is at work here. Name another folder.") from None
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be written: {error.strerror}.") from None
+    with files.write_errors(folder):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"{folder}: another run is at work here. Name another folder.") from None
     try:
         begun = (folder / RECORD).exists()
         if begun and not resume:

@@ -34,7 +34,7 @@ class Run:
         self.config = config = self.setup.config
         self.stages = [
             Stage(
-                "pretraining" if name == "likelihood" else name,
+                f"pretraining {name}".removesuffix(" likelihood"),
                 OBJECTIVES[name],
                 config.pretrain_epochs or 0,
                 config.pretrain_learning_rate,

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from corefrl import corpora, language
-from corefrl.checkpoint import Model, choose_device
+from corefrl import corpora
+from corefrl.checkpoint import Model
 from corefrl.dataset import Source
-from corefrl.document import Document, batches
+from corefrl.devices import choose_device
+from corefrl.document import Document, batches, language_of
 from corefrl.encoders.cache import VectorCache
 from corefrl.encoders.embeddings import read_embeddings
 from corefrl.encoders.transformer import DEFAULTS, EncoderSettings
@@ -124,7 +125,7 @@ def _kept(architecture: Architecture, config: Config) -> Architecture:
 
 
 def _new_model(config: Config, documents: list[Document]) -> Model:
-    lang = config.lang or language.detect(word for each in documents[:100] for word in each.words)
+    lang = config.lang or language_of(documents)
     encoder = EncoderSettings(config.encoder or DEFAULTS[lang], layers=config.layers)
     has_encoder = config.architecture.vectors == "encoder"
     return Model(lang, encoder if has_encoder else None, {}, choose_device(config.device), config.precision)

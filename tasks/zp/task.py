@@ -11,21 +11,18 @@ from corefrl.exceptions import InputError
 from corefrl.metrics import Score
 from corefrl.model.batch import Batch, Setting
 from corefrl.model.core import Blueprint
-from corefrl.objectives.rollout import ERRORS, Error
+from corefrl.objectives.rollout import Error
 from corefrl.tasks.links import Link
-from corefrl.tasks.mistakes import Step, Steps
 from corefrl.tasks.task import Assessment, Lesson, Task
 from corefrl.tasks.windows import Window
-from corefrl.tasks.zp import answers
+from corefrl.tasks.zp import answers, report
 from corefrl.tasks.zp.answers import PLAUSIBLE
 from corefrl.tasks.zp.gaps import gold_places
 from corefrl.tasks.zp.judge import judge
 from corefrl.tasks.zp.policy import Decisions, Policy
 from corefrl.tasks.zp.presets import PRESETS
+from corefrl.tasks.zp.report import SETTINGS
 from corefrl.tasks.zp.scoring import outcomes, total
-
-SETTINGS = {True: "gaps_given", False: "end_to_end"}
-DETECTED = ("zeros", "anaphoric")
 
 
 class ZeroTask(Task):
@@ -107,7 +104,7 @@ class ZeroTask(Task):
             on_offer=int(on_offer.sum()),
             missed=int((anaphoric & ~coreferent.any(1)).sum()),
         )
-        tallies.update(self._detection(decisions))
+        tallies.update(report.detection(decisions, self.bias[self.core.corpus_index(setting)]))
 
         responses = {given: self._responses(decisions, given) for given in SETTINGS}
         for given, name in SETTINGS.items():
@@ -123,37 +120,11 @@ class ZeroTask(Task):
             for each in outcomes(key, response)
             if each.error
         ]
-        return Assessment(responses[setting.gold_gaps], mistakes, tallies, self._steps(decisions, coreferent))
+        return Assessment(
+            responses[setting.gold_gaps], mistakes, tallies, report.steps(decisions, coreferent)
+        )
 
-    @staticmethod
-    def score(keys: Sequence[Document], assessment: Assessment, setting: Setting) -> dict[str, Any]:
-        tallies = assessment.tallies
-        detection = {name: Score(*(tallies[name, i] for i in range(4))).to_dict() for name in DETECTED}
-        if not tallies["anaphors"]:
-            return {"detection": {"zeros": detection["zeros"]}, "setting": "gap detection alone"}
-
-        def scores(genre: str | None) -> dict[str, float]:
-            pairs = zip(keys, assessment.responses, strict=True)
-            score = total(
-                each.error for pair in pairs if genre in (None, pair[0].genre) for each in outcomes(*pair)
-            )
-            return score.to_dict() | {"zeros": score.recall_denominator}
-
-        def in_setting(name: str) -> dict[str, Any]:
-            errors = Counter({error: tallies[name, error] for error in Error})
-            return total(errors.elements()).to_dict() | {"errors": {e: errors[Error[e]] for e in ERRORS}}
-
-        detects = setting.gaps != "some"
-        parsed = any(key.noun_phrases for key in keys)
-        found = "candidates from the data's own syntax" if parsed else "detected candidates"
-        candidates = "gold candidates" if setting.gold_mentions else found
-        return {
-            "overall": scores(None),
-            "genres": {genre: scores(genre) for genre in sorted({key.genre for key in keys} - {""})},
-            "settings": {name: in_setting(name) for given, name in SETTINGS.items() if given or detects},
-            "detection": detection if detects else {},
-            "setting": f"{'gold' if setting.gold_gaps else 'detected'} gaps, {candidates}",
-        }
+    score = staticmethod(report.score)
 
     @staticmethod
     def document_scores(key: Document, response: Document, setting: Setting) -> list[Score]:
@@ -184,34 +155,3 @@ class ZeroTask(Task):
             )
             for key, links in zip(batch.documents, self._links(decisions, given), strict=True)
         ]
-
-    @staticmethod
-    def _steps(decisions: Decisions, coreferent: Tensor) -> Steps:
-        batch, mentions, shortlist = decisions.batch, decisions.reading.mentions, decisions.shortlist
-        spans, right = (
-            batch.local(mentions.spans, mentions.document),
-            coreferent.gather(1, shortlist.candidates),
-        )
-        columns = (
-            shortlist.offered,
-            shortlist.candidates,
-            decisions.odds.sigmoid(),
-            decisions.accepted,
-            right,
-        )
-        return {
-            (batch.documents[i].id, position): [
-                Step(spans[candidate], *rest)
-                for offered, candidate, *rest in zip(*row, strict=True)
-                if offered
-            ]
-            for (i, position), *row in zip(decisions.places(), *map(Tensor.tolist, columns), strict=True)
-        }
-
-    def _detection(self, decisions: Decisions) -> dict[tuple[str, int], int]:
-        """The four counts of a Score, for all zeros and for the anaphoric ones."""
-        places, batch = decisions.reading.places, decisions.batch
-        found = answers.detected(places.logits, self.bias[self.core.corpus_index(batch.setting)])
-        found, gold = found[places.marked], gold_places(batch)[places.marked]
-        counts = torch.stack([found & gold, gold, found & gold, found]).sum(1).T.tolist()  # [2, 4]
-        return {(name, i): n for name, row in zip(DETECTED, counts, strict=True) for i, n in enumerate(row)}

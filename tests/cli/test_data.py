@@ -47,7 +47,7 @@ def test_get_overwrites_nothing(tmp_path, capsys):
 def test_get_refuses_a_file_as_its_folder(tmp_path, capsys):
     (tmp_path / "file").touch()
     assert run("get", "sample-zh", "--out", tmp_path / "file") == 2
-    assert "cannot be made a folder" in capsys.readouterr().err
+    assert "cannot be written" in capsys.readouterr().err
 
 
 def test_an_unreachable_corpus_gives_one_line_and_no_torch(tmp_path):

@@ -112,8 +112,8 @@ def test_each_zero_is_right_or_one_error(name, flags, command, runs):
         overall["zeros"] * (1 - overall["recall"])
     )
     assert (errors["counts"], overall["f1"]) == (
-        errors["settings"][name]["errors"],
-        scores["settings"][name]["f1"],
+        errors["by_gaps"][name]["errors"],
+        scores["by_gaps"][name]["f1"],
     )
     assert ("gold gaps" in scores["setting"]) == bool(flags)
     assert sum(genre["counts"]["WL"] for genre in errors["genres"].values()) == errors["counts"]["WL"]

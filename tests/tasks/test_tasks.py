@@ -190,8 +190,8 @@ def test_end_to_end_a_detector_that_fires_everywhere_is_scored_where_the_data_ma
     task.bias += 1000
     scores = task.score([key], task.assess(documents), documents.setting)
     assert (scores["overall"]["recall"], scores["overall"]["precision"]) == (1, 1 / resolved)
-    assert scores["settings"]["end_to_end"]["errors"] == {"FN": 0, "FA": resolved - 1, "WL": 0}
-    assert scores["settings"]["gaps_given"]["f1"] == 1
+    assert scores["by_gaps"]["end_to_end"]["errors"] == {"FN": 0, "FA": resolved - 1, "WL": 0}
+    assert scores["by_gaps"]["gaps_given"]["f1"] == 1
     assert scores["detection"]["zeros"]["precision"] == 1 / (8 if gaps == "all" else 3)
 
 
@@ -199,6 +199,6 @@ def test_an_undetected_zero_is_a_false_new_and_still_resolved_with_gaps_given(ta
     task, documents = tasks["zp"], batch([replace(ZEROS, clusters=ZEROS.clusters[:1])], gold_mentions=True)
     task.policy.detector.net[-1].bias.data -= 1000
     assessment = task.assess(documents)
-    settings = task.score([ZEROS], assessment, documents.setting)["settings"]
+    settings = task.score([ZEROS], assessment, documents.setting)["by_gaps"]
     assert [(mistake.error, mistake.start) for mistake in assessment.mistakes] == [("FN", 5), ("FN", 11)]
     assert (settings["end_to_end"]["f1"], settings["gaps_given"]["f1"]) == (0, 1)

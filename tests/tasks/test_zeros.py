@@ -1,3 +1,4 @@
+from corefrl import metrics
 from corefrl.document import Constituent, Document, Gap, Span
 from corefrl.tasks.links import Link
 from corefrl.tasks.windows import Window
@@ -26,6 +27,9 @@ def test_each_zero_counts_once():
     ]
     score = total(each.error for each in found)
     assert (score.recall, score.precision) == (1 / 4, 1 / 4)
+    assert score == metrics.score_zeros(
+        [{"2a": [A], 2: [B], 3: [A], 4: [], 5: [A]}], [{2: B, 3: B, 4: A, 6: A}]
+    )
 
 
 def test_a_zero_between_two_windows_is_taken_once_from_the_later():

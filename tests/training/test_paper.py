@@ -28,7 +28,10 @@ def no_hub(monkeypatch):
 def test_the_preset_trains_and_resolves_with_no_encoder(task, objective, tmp_path):
     run = corefrl.train(task=task, objective=objective, out=tmp_path, **QUICK)
     stages = [json.loads(line)["stage"] for line in (run / "log.jsonl").read_text().splitlines()]
-    assert stages == [*(["all-pairs", "top-pairs"] if task == "coref" else ["pretraining"]), objective]
+    assert stages == [
+        *(["pretraining all-pairs", "pretraining top-pairs"] if task == "coref" else ["pretraining"]),
+        objective,
+    ]
     assert corefrl.load(run).resolve("Al").text == "Al"
 
 
