@@ -3,9 +3,11 @@
 import dataclasses
 import inspect
 import json
+import re
 import shutil
 from importlib import import_module
 from pathlib import Path
+from typing import get_type_hints
 
 import pytest
 from typer.main import get_command
@@ -57,9 +59,10 @@ def python():
 def flags(name, command):
     for child, each in getattr(command, "commands", {}).items():
         yield from flags(f"{name} {child}", each)
+    hints = get_type_hints(command.callback) if command.callback else {}
     for parameter in command.params:
-        for choice in getattr(parameter.type, "choices", [""]):
-            yield f"{name} {parameter.opts[0]} {choice}".strip()
+        choices = re.findall(r"'([\w-]+)'", str(hints.get(parameter.name)))
+        yield from (f"{name} {flag} {choice}".strip() for flag in parameter.opts for choice in ["", *choices])
 
 
 def fields(name, value):

@@ -19,6 +19,7 @@ NEVER_A_NAME = re.compile(
 PAST_TENSE = re.compile(
     r"[a-z]{3,}ed|met|won|lost|left|fell|rose|grew|went|came|took|sold|broke|said|told|ran"
 )
+BARE_CLASSIFIER = re.compile(r"^[个個位](?![人体體别別性子案股置于於]|$)")  # as in 有个木匠
 CHINESE_DESCRIPTION = re.compile(r"^[这這那该該此某]|^[一两兩几幾][个個位名只隻本家条條]|的")
 
 
@@ -47,6 +48,7 @@ def best_name(text: str, cluster: Sequence[Offsets], lower_case: set[str]) -> Na
 def bare(phrase: str, plural: bool = False) -> str:
     """The phrase without a closing possessive, an apposition or an aside. A list stays whole."""
     phrase = re.sub(r"\s?['’]s$|(?<=s)['’]$", "", phrase.strip())
+    phrase = BARE_CLASSIFIER.sub("", phrase)
     aside = ASIDE.search(phrase)
     return (
         phrase[: aside.start()] if aside and not (plural and " and " in phrase[aside.start() :]) else phrase

@@ -22,6 +22,8 @@ def filler(text: str, cluster: Sequence[Offsets], zero: int, name: Name | None) 
         personal = Kind.ME <= language.kind([text[slice(*latest)]]) <= Kind.YOU
         if not NEW_VOICE.search(text, latest[1], zero) if personal else not name:
             return Name(*latest, proper=False, lower=False)
+    if name and re.search("[我你您]", text[name.start : name.end]) and NEW_VOICE.search(text, name.end, zero):
+        return None
     # What came in as 一本书 is by now 书.
     numeral = name and NUMERAL.match(text, name.start, name.end)
     return name._replace(start=numeral.end()) if name and numeral else name

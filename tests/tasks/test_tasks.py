@@ -150,8 +150,8 @@ def test_training_raises_the_policys_enumerated_expected_reward(objective, tasks
             total += scores.softmax(1)[range(3), decisions].prod().item() * f1
         return total
 
-    before, optimiser = expected_reward(), torch.optim.SGD(task.parameters(), lr=0.01)
-    for _ in range(5):
+    before, optimiser = expected_reward(), torch.optim.SGD(task.parameters(), lr=0.002)
+    for _ in range(25):
         optimiser.zero_grad()
         rollout = task.teach(documents, OBJECTIVES[objective].samples).rollout
         OBJECTIVES[objective].loss(rollout, LossSettings()).backward()
