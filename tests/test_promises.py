@@ -61,7 +61,7 @@ def flags(name, command):
         yield from flags(f"{name} {child}", each)
     hints = get_type_hints(command.callback) if command.callback else {}
     for parameter in command.params:
-        choices = re.findall(r"'([\w-]+)'", str(hints.get(parameter.name)))
+        choices = re.findall(r"'([\w-]+)'(?!>)", str(hints.get(parameter.name)))
         yield from (f"{name} {flag} {choice}".strip() for flag in parameter.opts for choice in ["", *choices])
 
 

@@ -60,7 +60,7 @@ class Study:
         for epochs in self.plan.pretrain_epochs:
             chosen = {system.name: self._tune(system, epochs) for system in self.plan.systems()}
             for seed in range(self.plan.seeds):
-                first = self._first(seed, epochs)
+                first = self._first(seed, epochs, next(iter(chosen.values())) if seed else None)
                 models = {PRETRAINED: first / PRETRAINED}
                 models |= {
                     name: self._branch(first, settings, seed) / "best" for name, settings in chosen.items()
@@ -80,10 +80,10 @@ class Study:
             )
         return system.settings | system.trials[scores.index(max(scores))]
 
-    def _first(self, seed: int, epochs: int | None) -> Path:
-        """The run that pretrains for a seed. It goes on with the first system's first trial."""
+    def _first(self, seed: int, epochs: int | None, chosen: Settings | None = None) -> Path:
+        """A seed's pretraining run. It goes on with the first system: `chosen`, or its first trial."""
         system = self.plan.systems()[0]
-        settings = system.settings | system.trials[0]
+        settings = chosen or system.settings | system.trials[0]
         run = self.out / f"seed-{seed}" / f"pretraining-{epochs or 'default'}" / _name(settings)
         return self._train(run, settings | {"seed": seed} | ({"pretrain_epochs": epochs} if epochs else {}))
 
