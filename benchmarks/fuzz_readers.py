@@ -9,7 +9,6 @@ import time
 import warnings
 from collections import Counter
 from pathlib import Path
-from typing import get_args
 
 from corefrl import InputError, formats
 from corefrl.formats import Format
@@ -113,7 +112,7 @@ def fuzz(format: Format, files: int, seed: int, folder: Path) -> Counter[str]:
         start = time.process_time()
         try:
             with warnings.catch_warnings(action="ignore"):
-                outcome = exercise(folder / "data", generator.choice(get_args(Format)))
+                outcome = exercise(folder / "data", generator.choice(list(SAMPLES)))
         except Exception as error:
             print(f"{format} file {number}: {error!r:.300}\n{data!r:.2000}", file=sys.stderr)
             outcome = "failed"

@@ -6,11 +6,12 @@ import tempfile
 import warnings
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
 
 from corefrl import corpora, formats
 from corefrl.document import Document
 from corefrl.formats.records import entities
+
+WRITTEN: tuple[formats.Format, ...] = ("jsonl", "conll", "conllu")
 
 
 def content(document: Document, with_zeros: bool) -> object:
@@ -38,7 +39,7 @@ def main() -> None:
             documents = (
                 [d for split in corpus.splits for d in corpus.load(split)] if corpus else formats.read(name)
             )
-            texts = {format: formats.dumps(documents, format) for format in get_args(formats.Format)}
+            texts = {format: formats.dumps(documents, format) for format in WRITTEN}
             if not corpus:
                 texts["in place"] = formats.annotate(name, documents)
             counts = {way: differing(documents, text, Path(folder, "copy")) for way, text in texts.items()}
