@@ -39,7 +39,7 @@ def main() -> None:
             documents = (
                 [d for split in corpus.splits for d in corpus.load(split)] if corpus else formats.read(name)
             )
-            texts = {format: formats.dumps(documents, format) for format in WRITTEN}
+            texts: dict[str, str] = {format: formats.dumps(documents, format) for format in WRITTEN}
             if not corpus:
                 texts["in place"] = formats.annotate(name, documents)
             counts = {way: differing(documents, text, Path(folder, "copy")) for way, text in texts.items()}

@@ -6,12 +6,12 @@ import pytest
 import torch
 
 from corefrl.metrics import action_rewards, score
-from corefrl.objectives import OBJECTIVES, PRETRAINING
+from corefrl.objectives import OBJECTIVES
 from corefrl.objectives.objective import LossSettings
 from corefrl.objectives.rollout import Error, Rollout, choose, label_errors
 
 PAPER = LossSettings(margin=1.0, false_new=0.8, false_anaphor=0.4, wrong_link=1.0)
-ALL = {"pretraining": PRETRAINING, **OBJECTIVES}
+ALL = {"pretraining": OBJECTIVES["likelihood"], **OBJECTIVES}
 
 
 def worked_example():
